@@ -1,12 +1,41 @@
 """What every reader returns."""
 
 from dataclasses import dataclass, field
+from datetime import date, datetime
+from pathlib import Path
+from typing import Literal
 
 from studyapp.text.content import Content
+
+Phase = Literal["new", "learning", "review", "relearning"]
 
 
 class FormatError(Exception):
     """The file can't be imported. The message names the cause, for the learner."""
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedReview:
+    at: datetime  # UTC
+    rating: int  # 1 Again, 2 Hard, 3 Good, 4 Easy
+    duration_ms: int = 0
+
+
+@dataclass(slots=True)
+class ParsedCard:
+    ordinal: int
+    # Set only where it differs from the note's deck.
+    deck: str = ""
+    suspended: bool = False
+    # The answers that count for FSRS, oldest first. A card that was reset has none.
+    reviews: list[ParsedReview] = field(default_factory=list)
+    # A date where the card is due on a study day, a time where it is in its steps, None where it is new.
+    due: datetime | date | None = None
+    phase: Phase = "new"
+    # What the file says of the card's memory. Needed where a scheduled card has no reviews to replay.
+    stability: float | None = None
+    difficulty: float | None = None
+    interval: int = 0  # days
 
 
 @dataclass(slots=True)
@@ -19,10 +48,13 @@ class ParsedNote:
     concept: str = ""
     # Why the preview should ask the learner to look at this note.
     doubt: str = ""
+    # Empty means one new card for each of the content's ordinals.
+    cards: list[ParsedCard] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class ParsedDeck:
+    # The levels of a subdeck are joined by "::".
     name: str
     notes: list[ParsedNote]
     description: str = ""
@@ -34,8 +66,20 @@ class Skipped:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class Column:
+    """A table's column, and what it was taken for."""
+
+    name: str
+    sample: str
+    role: str
+
+
 @dataclass(slots=True)
 class Reading:
     layout: str
     decks: list[ParsedDeck]
     skipped: list[Skipped] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)
+    # The name that notes use for a picture or sound, and where it was unpacked.
+    media: dict[str, Path] = field(default_factory=dict)

@@ -44,3 +44,6 @@ class Content:
         if self.kind == Kind.CUSTOM:
             return self.custom[ordinal]
         return Sides(self.back, self.front) if ordinal == 1 else Sides(self.front, self.back)
+
+    def answer(self, ordinal: int) -> str:
+        return self.sides(ordinal).back
