@@ -36,6 +36,8 @@ class ParsedCard:
     stability: float | None = None
     difficulty: float | None = None
     interval: int = 0  # days
+    # Answers that belong to the history but not to the schedule: from before a reset, or from cramming.
+    uncounted: list[ParsedReview] = field(default_factory=list)
 
 
 @dataclass(slots=True)
