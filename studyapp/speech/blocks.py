@@ -1,0 +1,105 @@
+"""A side's HTML, as the stretches of text and maths that are read one after another."""
+
+import re
+from dataclasses import dataclass, field
+from html.parser import HTMLParser
+
+GAP = "[...]"
+_BLOCKS = {"p", "li", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
+_BREAKS = {"br", "hr", "div", "ul", "ol", "dl", "dt", "dd", "table", "caption", "blockquote", "figcaption"}
+_UNSPOKEN = {"rt", "rp", "audio", "video", "script", "style", "annotation", "mphantom"}
+_SCRIPTS = {"sup": "^", "sub": "_"}
+# No real formula is nested deeper. What lies deeper is read as one row, which bounds the recursion.
+DEEPEST = 40
+
+
+@dataclass(slots=True)
+class Node:
+    """An element of MathML."""
+
+    tag: str
+    text: str = ""
+    children: list["Node"] = field(default_factory=list)
+    attrs: dict[str, str | None] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Stretch:
+    block: int | None
+    parts: list[str | Node] = field(default_factory=list)
+
+
+def stretches(html: str) -> list[Stretch]:
+    reader = _Reader()
+    reader.feed(html)
+    reader.close()
+    return [stretch for stretch in reader.found if stretch.parts]
+
+
+class _Reader(HTMLParser):
+    """Relies on the sanitiser to have closed every element."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.found = [Stretch(None)]
+        self._count = 0
+        self._blocks: list[int | None] = [None]
+        self._maths: list[Node] = []
+        self._unspoken = 0
+        # For each open span, sup or sub: its stretch, where it starts there, and whether it is a cloze.
+        self._inline: list[tuple[Stretch, int, bool]] = []
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        stretch = self.found[-1]
+        self._unspoken += tag in _UNSPOKEN
+        if tag in _BLOCKS:
+            self._blocks.append(self._count)
+            self._count += 1
+            self.found.append(Stretch(self._blocks[-1]))
+        elif self._maths or tag == "math":
+            node = Node(tag, attrs=dict(attrs))
+            siblings = self._maths[min(len(self._maths), DEEPEST) - 1].children if self._maths else stretch.parts
+            siblings.append(node)
+            self._maths.append(node)
+        elif tag == "span" or tag in _SCRIPTS:
+            cloze = "cloze" in (dict(attrs).get("class") or "").split()
+            self._inline.append((stretch, len(stretch.parts), cloze))
+        elif tag in _BREAKS:
+            stretch.parts.append("\n")
+
+    def handle_endtag(self, tag: str) -> None:
+        self._unspoken -= tag in _UNSPOKEN
+        if tag in _BLOCKS:
+            self._blocks.pop()
+            self.found.append(Stretch(self._blocks[-1]))
+        elif self._maths:
+            self._maths.pop()
+        elif tag == "span" or tag in _SCRIPTS:
+            self._end_inline(tag)
+        elif tag in _BREAKS:
+            self.handle_data("\n")
+        elif tag in ("td", "th"):
+            self.handle_data(", ")
+
+    def handle_data(self, data: str) -> None:
+        if self._unspoken:
+            return
+        if self._maths:
+            self._maths[-1].text += data
+        else:
+            self.found[-1].parts.append(data)
+
+    def _end_inline(self, tag: str) -> None:
+        stretch, start, cloze = self._inline.pop()
+        parts = stretch.parts
+        if len(parts) == start:
+            return
+        first, last = parts[start], parts[-1]
+        if not isinstance(first, str) or not isinstance(last, str):
+            return
+        # On the answer side the same span holds the answer, without brackets.
+        if cloze and first.startswith("[") and last.endswith("]"):
+            parts[start:] = [GAP]
+        elif tag in _SCRIPTS and not re.fullmatch(r"st|nd|rd|th|er?|\[\d+\]|®|™", first):
+            parts.insert(start, _SCRIPTS[tag] + "{")
+            parts.append("}")

@@ -1,0 +1,109 @@
+"""What a lecturer would say for one side of a card."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from studyapp.speech import formulas, prose, shorthand
+from studyapp.speech.blocks import GAP, Node, Stretch, stretches
+from studyapp.speech.clean import printable, sayable
+from studyapp.speech.rules import FORMULA
+from studyapp.speech.voices import base_language
+from studyapp.text.content import Markup
+from studyapp.text.maths import mathml
+from studyapp.text.render import to_html
+
+LONGEST_PASSAGE = 300
+# Sentences share a passage up to this length. A short passage is quick to make.
+_GATHERED = 120
+# A dollar that opens maths has no space after it; one that closes has no space before it and no digit after.
+_LATEX = re.compile(
+    r"\$\$([^$]{1,2000})\$\$|(?<![\w\\])\$(?!\s)([^$\n]{1,1000})(?<![\s(/-])\$(?!\d)"
+    r"|\\\(((?:(?!\\\().){1,1000}?)\\\)|\\\[((?:(?!\\\[).){1,1000}?)\\\]"
+)
+
+
+class Passage(NamedTuple):
+    words: str
+    # The index of the element being read among the side's p, li, tr, pre and h1-h6, in document order.
+    block: int | None
+
+
+def words(source: str, markup: Markup = Markup.PLAIN, language: str = "en") -> str:
+    lines = (" ".join(sentences) for _, sentences in _read(source, markup, language))
+    return " ".join(prose.sentences("\n".join(lines)))
+
+
+def passages(source: str, markup: Markup = Markup.PLAIN, language: str = "en") -> list[Passage]:
+    """The side as clips to play in turn, none longer than LONGEST_PASSAGE."""
+    return [
+        Passage(text, block)
+        for block, sentences in _read(source, markup, language)
+        for text in _gathered(sentences)
+        if sayable(text)
+    ]
+
+
+def _read(source: str, markup: Markup, language: str) -> Iterator[tuple[int | None, list[str]]]:
+    source = _without_secrets(source)
+    english = base_language(language) in ("", "en")
+    data_mining = shorthand.is_data_mining(source)
+    for stretch in stretches(to_html(source, markup)):
+        text, maths = _text_and_maths(stretch)
+        text = prose.english(text, data_mining) if english else prose.other_language(text)
+        first, *rest = text.split(FORMULA)
+        said = map(formulas.spoken if english else formulas.written, maths)
+        text = first + "".join(printable(formula) + after for formula, after in zip(said, rest, strict=True))
+        if sayable(text):
+            yield stretch.block, prose.sentences(text)
+
+
+def _without_secrets(source: str) -> str:
+    """Each {{c1::...}} as a gap, with whatever braces and other clozes it holds."""
+    kept: list[str] = []
+    depth = 0
+    for token in re.split(r"(\{\{[cC][\d,]+::|[{}])", source):
+        if token.startswith("{{"):
+            kept.append("" if depth else GAP)
+            depth += 2
+        elif depth:
+            depth += (token == "{") - (token == "}")
+        else:
+            kept.append(token)
+    return re.sub(r"\[sound:[^\[\]]*\]", "", "".join(kept))
+
+
+def _text_and_maths(stretch: Stretch) -> tuple[str, list[Node]]:
+    """The text, with a mark in the place of each formula, and the formulas in order."""
+    maths: list[Node] = []
+
+    def marked(match: re.Match[str]) -> str:
+        latex = next(group for group in match.groups() if group)
+        if parsed := mathml(latex):
+            maths.extend(part for part in stretches(parsed)[0].parts if isinstance(part, Node))
+            return FORMULA
+        return re.sub(r"\\([A-Za-z]*)", r" \1 ", latex)
+
+    text = "".join(
+        _LATEX.sub(marked, printable(part)) if isinstance(part, str) else maths.append(part) or FORMULA
+        for part in stretch.parts
+    )
+    return re.sub(" +", " ", text), maths
+
+
+def _gathered(sentences: list[str]) -> Iterator[str]:
+    passage = ""
+    for piece in (piece for sentence in sentences for piece in _pieces(sentence)):
+        if passage and len(passage) + len(piece) >= _GATHERED:
+            yield passage
+            passage = ""
+        passage = f"{passage} {piece}".lstrip()
+    yield passage
+
+
+def _pieces(sentence: str) -> list[str]:
+    if len(sentence) <= LONGEST_PASSAGE:
+        return [sentence]
+    clauses = re.split(r"(?<=[,;:.]) |(?<=[，、；])", sentence)
+    return [piece for clause in clauses for piece in textwrap.wrap(clause, LONGEST_PASSAGE, break_on_hyphens=False)]
