@@ -1,11 +1,147 @@
-from html import escape
+"""A side of a card as safe HTML, or as plain text."""
 
+import re
+from collections.abc import Callable, Sequence
+from html import escape, unescape
+from typing import Any
+from urllib.parse import quote
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+from studyapp.text import outline
 from studyapp.text.content import Markup
+from studyapp.text.maths import mathml
+from studyapp.text.sanitise import HIDDEN_TAGS, MATHS_TAGS, TEXT_TAGS, normalise, sanitise
+
+# Takes LaTeX, and whether it stands on a line of its own.
+Formula = Callable[[str, bool], str]
+
+SOUND = re.compile(r"\[sound:([^\[\]]+)\]")
+# No formula can run past the next opening mark, which keeps the search linear.
+ANKI_MATHS = re.compile(
+    r"<code>[^<]*</code>"
+    r"|\\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)"
+    r"|\\\[(?P<block>(?:[^\\]|\\[^\[\]])*+)\\\]"
+    r"|\[\$\](?P<old_inline>(?:(?!\[/?\$\]).)*+)\[/\$\]"
+    r"|\[\$\$\](?P<old_block>(?:(?!\[/?\$\$\]).)*+)\[/\$\$\]"
+    r"|\[latex\](?P<latex>(?:(?!\[/?latex\]).)*+)\[/latex\]"
+    r"|\$\$(?P<bare_block>[^$]++)\$\$",
+    re.S | re.I,
+)
+LATEX_MATHS = re.compile(r"\$\$?([^$]+)\$\$?|\\[(\[]((?:[^\\]|\\[^()\[\]])*+)\\[)\]]")
+TAG = re.compile(r"<[^<>]*>")
+# Markdown passes these on as HTML. Anything else in angle brackets, such as List<String>, is text.
+REAL_TAG = re.compile(
+    rf"</?(?:{'|'.join(TEXT_TAGS | MATHS_TAGS)})"
+    r"""(?:\s+(?:[\w-]+=(?:"[^"<]*"|'[^'<]*'|[^\s<>"']+)|controls|open))*+\s*/?>|<!--|(<)"""
+)
+MARKDOWN_SIGNS = re.compile(r"[\\`*_\[<&|~$\n]|^[\s#>+-]|^\d+[.)]")
+LINE_TAGS = {
+    "br",
+    "hr",
+    "p",
+    "div",
+    "li",
+    "tr",
+    "dt",
+    "dd",
+    "pre",
+    "blockquote",
+    "summary",
+    "table",
+    "ul",
+    "ol",
+}
+LINE_TAGS |= {f"h{level}" for level in range(1, 7)}
+_structure = nh3.Cleaner(
+    tags=LINE_TAGS | {"td", "th", "code"}, clean_content_tags=HIDDEN_TAGS, attributes={"*": set()}
+).clean
 
 
 def to_html(source: str, markup: Markup) -> str:
-    return f"<p>{escape(source)}</p>"
+    if markup == Markup.PLAIN:
+        return outline.to_html(source)
+    if markup == Markup.MARKDOWN:
+        html = _markdown_shown.render(source)
+    else:
+        html = _with_maths(normalise(source), _as_mathml)
+    return sanitise(
+        SOUND.sub(lambda sound: f'<audio src="{quote(unescape(sound[1]))}"></audio>', html)
+    ).strip()
 
 
 def to_text(source: str, markup: Markup) -> str:
-    return source
+    """The words alone, a line for each paragraph or item. Maths stays as $latex$."""
+    if markup == Markup.PLAIN:
+        return source
+    if markup == Markup.MARKDOWN:
+        if not MARKDOWN_SIGNS.search(source):
+            return source.strip()
+        html = _structure(_markdown_spelled.render(source))
+    else:
+        html = _with_maths(_structure(source) if "<" in source else source, _as_latex)
+    # As in a browser, a line break in the source counts only inside <pre>.
+    parts = re.split(r"</?pre>", SOUND.sub("", html))
+    html = "\n".join(part if n % 2 else part.replace("\n", " ") for n, part in enumerate(parts))
+    text = unescape(TAG.sub("\n", re.sub(r"</?code>|<t[dh]>", "", re.sub(r"</t[dh]>", " ", html))))
+    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+
+
+def _as_mathml(latex: str, block: bool) -> str:
+    formula = mathml(latex)
+    if formula is None:
+        return f"<code>{escape(latex)}</code>"
+    return formula.replace("<math", '<math display="block"', 1) if block else formula
+
+
+def _as_latex(latex: str, block: bool) -> str:
+    return f"${escape(latex.strip(), quote=False)}$"
+
+
+def _with_maths(html: str, formula: Formula) -> str:
+    def replace(found: re.Match[str]) -> str:
+        if found.lastgroup is None:
+            return found[0]
+        # Anki's editor leaves tags and non-breaking spaces inside formulas.
+        latex = unescape(TAG.sub("", re.sub(r"<br>|<div>", " ", found[found.lastgroup]))).replace("\xa0", " ")
+        if found.lastgroup == "latex":
+            return _latex_passage(latex, formula)
+        return formula(latex, found.lastgroup.endswith("block"))
+
+    return ANKI_MATHS.sub(replace, html)
+
+
+def _latex_passage(latex: str, formula: Formula) -> str:
+    """[latex] holds running text with formulas in it, or else one bare formula."""
+    parts = LATEX_MATHS.split(latex)
+    if len(parts) == 1:
+        bare = re.sub(r"\\(?:begin|end)\{(?:displaymath|math|equation\*?)\}", "", latex)
+        return formula(bare, "\\begin" in latex) if re.search(r"[\\^_=]", latex) else escape(latex)
+    return "".join(formula(part, False) if n % 3 else escape(part) for n, part in enumerate(parts) if part)
+
+
+def _markdown(formula: Formula) -> MarkdownIt:
+    def maths(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        token = tokens[index]
+        shown = formula(token.content, token.type != "math_inline")
+        return f"<p>{shown}</p>" if token.block else shown
+
+    def html(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+        return REAL_TAG.sub(lambda found: "&lt;" if found[1] else found[0], tokens[index].content)
+
+    parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+    parser.use(
+        dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
+    )
+    for rule in ("math_inline", "math_inline_double", "math_block"):
+        parser.add_render_rule(rule, maths)
+    for rule in ("html_inline", "html_block"):
+        parser.add_render_rule(rule, html)
+    return parser
+
+
+_markdown_shown = _markdown(_as_mathml)
+_markdown_spelled = _markdown(_as_latex)

@@ -1,0 +1,92 @@
+"""Files to notes.
+
+A text format is a module here with `read(source) -> Reading | None`, which gives None for another
+layout, and a `RANK`. Low ranks are asked first: they are the layouts with the surest marks.
+"""
+
+import pkgutil
+import re
+import zipfile
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from pathlib import Path, PurePath
+
+from studyapp.formats import limits
+from studyapp.formats.decoding import decode
+from studyapp.formats.notes import FormatError, Reading
+from studyapp.formats.options import Options
+from studyapp.formats.source import Source
+
+__all__ = ["FormatError", "Options", "Reading", "read"]
+
+UNKNOWN = (
+    "The file's layout is not one that studyapp knows. It reads Anki packages, CSV, TSV, xlsx, Markdown, "
+    "and text from Quizlet, Cram, GoConqr or a glossary."
+)
+# Documents whose commas and colons would pass for separators.
+FOREIGN = {
+    "a PDF": re.compile(r"%PDF-"),
+    "a rich text (RTF) file": re.compile(r"\{\\rtf"),
+    "a web page's source or XML": re.compile(r"<(?:!doctype html[^>]*>\s*<|html[^>]*>\s*<|\?xml )", re.I),
+    "JSON": re.compile(r'(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*\[\s*"'),
+}
+
+
+def read(path: Path, name: str, options: Options = Options()) -> Reading:  # noqa: B008
+    """The decks in a file. `name` is what the learner calls the file."""
+    try:
+        with path.open("rb") as file:
+            zipped = file.read(4) == b"PK\x03\x04"
+        reading = _read_zip(path, name, options) if zipped else _read_text(path, name, options)
+    except OSError as error:
+        raise FormatError(f"The file can't be read: {error.strerror or error}.") from error
+    notes = [note for deck in reading.decks for note in deck.notes]
+    if not notes:
+        reason = "".join(f" {skipped.reason}" for skipped in reading.skipped[:1])
+        raise FormatError(f"The file holds no cards.{reason}")
+    limits.check_cards(len(notes))
+    for note in notes:
+        if len(note.content.front) + len(note.content.back) + len(note.content.hint) > limits.MAX_NOTE_LENGTH:
+            place = f" on line {note.line}" if note.line else ""
+            raise FormatError(f"A card{place} is longer than {limits.MAX_NOTE_LENGTH:,} characters.")
+    return reading
+
+
+def _read_zip(path: Path, name: str, options: Options) -> Reading:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = archive.namelist()
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise FormatError("The file is damaged or cut short. Export or download it again.") from error
+    if "xl/workbook.xml" in members:
+        from studyapp.formats import xlsx
+
+        return xlsx.read(path, PurePath(name).stem, options)
+    raise FormatError("This ZIP file holds neither an Anki collection nor an Excel workbook.")
+
+
+def _read_text(path: Path, name: str, options: Options) -> Reading:
+    limits.check_bytes(path.stat().st_size)
+    text = decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    if not text.strip():
+        raise FormatError("The file is empty.")
+    if "\0" in text:
+        raise FormatError("This is a binary file, not text: it holds NUL characters.")
+    if text.count("\n") > limits.MAX_LINES:
+        raise FormatError(f"The file has more than {limits.MAX_LINES:,} lines. Split it into smaller files.")
+    for kind, opening in FOREIGN.items():
+        if opening.match(text[:1000].lstrip()):
+            raise FormatError(f"This is {kind}, which studyapp can't read. Paste its cards as text or CSV.")
+    source = Source(text, PurePath(name).stem or "Cards", PurePath(name).suffix.lower(), options)
+    for reader in _readers():
+        if reading := reader(source):
+            return reading
+    raise FormatError(UNKNOWN)
+
+
+@cache
+def _readers() -> list[Callable[[Source], Reading | None]]:
+    modules = [import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)]
+    formats = [module for module in modules if hasattr(module, "RANK")]
+    return [module.read for module in sorted(formats, key=lambda module: module.RANK)]

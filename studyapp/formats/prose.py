@@ -1,0 +1,33 @@
+"""What the two Markdown layouts share."""
+
+import re
+from collections.abc import Iterator
+
+FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
+TITLE = re.compile(r"(?:name|title)\s*[=:](.*)", re.I)
+
+
+def front_matter(lines: list[str]) -> tuple[str, int]:
+    """The title in a TOML or YAML block at the top, and how many lines the block takes."""
+    top = [line.strip() for line in lines[:50]]
+    if top[0] not in {"---", "+++"} or top[0] not in top[1:] or re.match(r"[QC]:|#", "".join(top[1:])):
+        return "", 0
+    end = top.index(top[0], 1)
+    titles = (found[1].strip(" \"'") for line in top[1:end] if (found := TITLE.fullmatch(line)))
+    return next(titles, ""), end + 1
+
+
+def outside_code(
+    lines: list[str], start: int, key: re.Pattern[str] | None = None
+) -> Iterator[tuple[int, str, bool]]:
+    """Each line with its number, and whether it stands outside fenced code. A fence may follow a key."""
+    fence = ""
+    for number, line in enumerate(lines[start:], start + 1):
+        yield number, line, not fence
+        if fence:
+            if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
+                fence = ""
+        elif "```" in line or "~~~" in line:
+            keyed = key.match(line) if key else None
+            if opening := FENCE.match(keyed[keyed.re.groups] if keyed else line):
+                fence = opening[1]

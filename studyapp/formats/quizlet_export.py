@@ -1,0 +1,36 @@
+"""Quizlet's export text, with the separators that the learner chose there. It has no quoting."""
+
+from studyapp.formats import limits
+from studyapp.formats.notes import FormatError, ParsedDeck, ParsedNote, Reading, Skipped
+from studyapp.formats.source import Source, excerpt
+from studyapp.text.content import Content
+
+RANK = 0
+
+
+def read(source: Source) -> Reading | None:
+    options = source.options
+    if not (options.side_separator or options.card_separator):
+        return None
+    between_sides = _typed(options.side_separator) or "\t"
+    between_cards = _typed(options.card_separator) or "\n"
+    if between_cards in between_sides:
+        raise FormatError("The separator between sides can't hold the one between cards.")
+    if between_sides not in source.text:
+        raise FormatError(f"The separator between sides, {between_sides!r}, is not in the text.")
+    notes, skipped, line = [], [], 1
+    for card in source.text.split(between_cards):
+        front, _, back = (part.strip() for part in card.partition(between_sides))
+        start = line + card[: len(card) - len(card.lstrip())].count("\n")
+        if front and back:
+            notes.append(ParsedNote(Content(front, back), start))
+            limits.check_cards(len(notes))
+        elif front or back:
+            skipped.append(Skipped(start, f"{excerpt(front or back)} has no other side."))
+        line += card.count("\n") + between_cards.count("\n")
+    return Reading("Quizlet export", [ParsedDeck(source.name, notes)], skipped)
+
+
+def _typed(separator: str) -> str:
+    """A tab or line break can't be typed into a form, so Quizlet spells them with a backslash."""
+    return separator.replace("\r\n", "\n").replace("\\t", "\t").replace("\\n", "\n")
