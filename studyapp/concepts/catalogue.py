@@ -47,6 +47,7 @@ class Concept:
     name: str
     topic: str
     position: int
+    broad: bool  # Cards on many other concepts mention it in passing.
     demo: str | None
     aliases: tuple[str, ...]
     first: tuple[str, ...]
@@ -85,6 +86,7 @@ def _read(path: Path) -> Concept:
         name=data["name"],
         topic=data["topic"],
         position=data["position"],
+        broad=data.get("broad", False),
         demo=data.get("demo"),
         aliases=tuple(data["aliases"]),
         first=tuple(data["first"]),

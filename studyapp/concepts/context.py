@@ -6,15 +6,23 @@ import numpy as np
 from scipy.ndimage import convolve1d
 
 from studyapp.concepts.catalogue import concepts
-from studyapp.concepts.evidence import Evidence, Floats, reader
+from studyapp.concepts.evidence import FOREIGN, KNOWN, TECHNICAL, UNKNOWN, Evidence, Floats, reader
+from studyapp.concepts.vocabulary import Ints
 
 BATCH = 4000
-NEARBY = np.array([0.2, 0.3, 0.5, 1, 0, 0.8, 0.4, 0.25, 0.15], np.float32)[::-1]  # Earlier cards say more.
+NEARBY = np.array([0.15, 0.25, 0.4, 0.8, 0, 1, 0.5, 0.3, 0.2])  # From four cards on to four cards back.
 SURROUNDINGS = 20  # Cards on each side that show the subject of this part of the deck.
 LEAST_SCORE = 2.2
+LEAST_SCORE_WITHOUT_PHRASE = 2.8
+
+# Log odds that a card is of our subject, for each of `_signs`.
+ODDS = np.array([3.2, 0.4, 1.3, 9.5, 1.5, 1.5, -7.5, -9, -0.8, -1.2])
+BASE_ODDS = -1.7
+SAME_TOPIC_ODDS = 4
 
 
 def choose(cards: Sequence[tuple[str, str]], deck_name: str) -> list[str | None]:
+    library = concepts().values()
     slugs = [*concepts(), None]
     title = reader().read([(deck_name, "")])
     chosen: list[str | None] = []
@@ -22,24 +30,30 @@ def choose(cards: Sequence[tuple[str, str]], deck_name: str) -> list[str | None]
         # Batches overlap, so that a card at an edge still has its neighbours.
         before = min(start, SURROUNDINGS)
         evidence = reader().read(cards[start - before : start + BATCH + SURROUNDINGS])
-        scores = _in_context(evidence, title)
+        nearby = _nearby(evidence, title)
+        same_demo = nearby @ _alike([concept.demo or concept.slug for concept in library])
+        same_topic = nearby @ _alike([concept.topic for concept in library])
+        scores = evidence.scores * (1 + 0.5 * same_demo) + 1.5 * nearby + same_demo
         best = scores.argmax(axis=1)
-        rows = np.arange(len(best))
-        fits = (scores[rows, best] >= LEAST_SCORE) & (
-            _ours(evidence, title, evidence.phrases[rows, best]) > 0
-        )
+        odds = BASE_ODDS + _signs(evidence, best) @ ODDS
+        at_best = np.arange(len(best)), best
+        odds += _setting(odds, title) + SAME_TOPIC_ODDS * same_topic[at_best]
+        least = np.where(evidence.phrases[at_best] > 0, LEAST_SCORE, LEAST_SCORE_WITHOUT_PHRASE)
+        fits = (scores[at_best] >= least) & (odds > 0)
         chosen += [slugs[column] for column in np.where(fits, best, -1)[before : before + BATCH]]
     return chosen
 
 
-def _in_context(evidence: Evidence, title: Evidence) -> Floats:
-    """Scores, raised for the concepts and demos that the cards nearby are about."""
+def _nearby(evidence: Evidence, title: Evidence) -> Floats:
+    """How much the cards around each card, and the deck's name, are about each concept."""
     leaning = _leaning(evidence.scores) * (evidence.own > 0)[:, None]
-    nearby = convolve1d(leaning, NEARBY, axis=0, mode="constant") / NEARBY.sum()
-    nearby += 0.3 * _leaning(title.scores)
-    groups = np.array([concept.demo or slug for slug, concept in concepts().items()] + [""])
-    related = nearby @ (groups[:, None] == groups).astype(np.float32)
-    return evidence.scores * (1 + 0.5 * related) + 1.5 * nearby + related
+    return convolve1d(leaning, NEARBY / NEARBY.sum(), axis=0, mode="constant") + 0.3 * _leaning(title.scores)
+
+
+def _alike(groups: list[str]) -> Floats:
+    """1 for each pair of columns in the same group."""
+    columns = np.array([*groups, "uncovered"])
+    return (columns[:, None] == columns).astype(np.float32)
 
 
 def _leaning(scores: Floats) -> Floats:
@@ -48,17 +62,31 @@ def _leaning(scores: Floats) -> Floats:
     return sharp / (sharp.sum(axis=1, keepdims=True) + 50)
 
 
-def _ours(evidence: Evidence, title: Evidence, phrases: Floats) -> Floats:
-    """Above 0 for a card of our subject. Context helps a vague card, but can't outweigh strange words."""
-    words = evidence.known + evidence.unknown + evidence.foreign
-    strangeness = (evidence.unknown + 2.5 * evidence.foreign) / (words + 1)
-    clear = ((evidence.own > 0) & (strangeness < 0.5)).astype(np.float32)
+def _signs(evidence: Evidence, best: Ints) -> Floats:
+    rows = np.arange(len(best))
+    technical, known, unknown, foreign = evidence.words[:, [TECHNICAL, KNOWN, UNKNOWN, FOREIGN]].T
+    length = technical + known + unknown + foreign + 1
+    return np.column_stack(
+        [
+            np.minimum(evidence.own, 1),
+            np.minimum(evidence.own, 4),
+            np.minimum(evidence.phrases[rows, best], 4),
+            np.minimum(evidence.likeness[rows, best], 0.3),
+            np.minimum(technical, 3),
+            technical / length,
+            unknown / length,
+            foreign / length,
+            np.minimum(foreign, 2) * (evidence.own == 0),
+            np.log(length.clip(max=20)),
+        ]
+    )
+
+
+def _setting(odds: Floats, title: Evidence) -> Floats:
+    """What the cards around and the deck's name add to the odds. It is 0 for a card that comes alone."""
     window = np.ones(2 * SURROUNDINGS + 1)
     window[SURROUNDINGS] = 0
-    others = convolve1d(np.ones_like(clear), window, mode="constant")
-    named = 2 * min(float(title.own[0]), 1)
-    share = (convolve1d(clear, window, mode="constant") + named) / (others + named + 1)
-    # Many cards around, and none of them ours, speak against a card.
-    setting = 2.2 * np.minimum(share / 0.45, 1) - 1.2 * others / (others + 4) * (share < 0.15)
-    own = np.minimum(evidence.own, 1) * 2 + np.minimum(evidence.own, 4) * 0.7
-    return own + 0.6 * np.minimum(phrases, 4) + setting - 5.5 * strangeness - 1.3
+    named = 3.0 if title.own[0] else 0.0
+    ours = convolve1d((odds > 0).astype(float), window, mode="constant") + named
+    around = convolve1d(np.ones(len(odds)), window, mode="constant") + named
+    return np.interp(ours / around.clip(1), [0.05, 0.25, 0.5], [-4, 0, 1.2]) * around / (around + 2)

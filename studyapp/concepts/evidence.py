@@ -18,10 +18,12 @@ Floats = NDArray[np.float32]
 
 # How much a phrase says for its concept.
 NAME, SHARED_NAME, TERM, WORD, UNCOVERED = 3.0, 2.2, 2.2, 0.9, 2.6
-FRONT = 2.5  # The front says what a card is about; the back also mentions other things.
+FRONT = 2.2  # The front says what a card is about; the back also mentions other things.
 PROSE = 9.0  # Puts a cosine with the concept's whole text on the scale of the phrases.
 
-FILLER, KNOWN, UNKNOWN, FOREIGN = range(4)
+BROAD = 0.6
+
+FILLER, TECHNICAL, KNOWN, UNKNOWN, FOREIGN = KINDS = range(5)
 
 
 @dataclass(frozen=True)
@@ -30,10 +32,9 @@ class Evidence:
 
     scores: Floats
     phrases: Floats  # How many of the concept's phrases the card has.
+    likeness: Floats  # Cosine of the concept's text with the card's words outside the front's phrases.
     own: Floats  # How many phrases only our subject uses; one on the front counts double.
-    known: Floats  # The counts of words that are ours or anyone's,
-    unknown: Floats  # that we have never seen,
-    foreign: Floats  # and that belong to other subjects.
+    words: Floats  # Here the columns are the KINDS of word.
 
 
 class Reader:
@@ -50,6 +51,7 @@ class Reader:
         self._columns: dict[str, int] = prose.vocabulary_
         self._idf = prose.idf_
         self._known = {*self._columns, *_stems(background["neutral"]), *_stems(background["field"])}
+        self._technical = set(phrase(background["technical"]))
         self._foreign = set(phrase(background["foreign"]))
         self._look_up = lru_cache(maxsize=50_000)(self._describe)
 
@@ -66,19 +68,24 @@ class Reader:
         starts, found = self._phrases.find(number)
         anywhere = marks(starts, found, len(self._own))
         front = marks(starts[on_front[starts]], found[on_front[starts]], len(self._own))
-        at = np.flatnonzero(column >= 0)
-        prose = normalize(marks(at, column[at], len(self._idf)).multiply(self._idf)) @ self._prose
+
+        def cosines(wanted: NDArray[np.bool_]) -> Floats:
+            at = np.flatnonzero(wanted & (column >= 0))
+            weighted = marks(at, column[at], len(self._idf)).multiply(self._idf)
+            return (normalize(weighted) @ self._prose).toarray()
+
+        # The shorter the front, the surer that its phrase is the subject.
+        front_length = np.bincount(card[on_front & (kind != FILLER)], minlength=len(cards))
+        front_scores = (front @ self._weights).toarray() * (FRONT + 1.5 / front_length.clip(1))[:, None]
         # A back that lists many things must not drown the front.
-        back_scores = ((anywhere - front) @ self._weights).toarray()
-        scores = FRONT * (front @ self._weights).toarray() + 8 * np.tanh(back_scores / 8)
-        counts = np.bincount(card * 4 + kind, minlength=4 * len(cards)).reshape(-1, 4).astype(np.float32)
+        back_scores = 7 * np.tanh(((anywhere - front) @ self._weights).toarray() / 7)
+        counts = np.bincount(card * len(KINDS) + kind, minlength=len(cards) * len(KINDS))
         return Evidence(
-            scores=scores + PROSE * prose.toarray(),
+            scores=front_scores + back_scores + PROSE * cosines(kind != FILLER),
             phrases=(anywhere @ self._weights.sign()).toarray(),
+            likeness=cosines(~on_front | (number == 0)),
             own=(anywhere + front) @ self._own,
-            known=counts[:, KNOWN],
-            unknown=counts[:, UNKNOWN],
-            foreign=counts[:, FOREIGN],
+            words=counts.reshape(-1, len(KINDS)).astype(np.float32),
         )
 
     def _describe(self, written: str) -> tuple[int, int, int]:
@@ -89,8 +96,14 @@ class Reader:
         number = self._phrases.number.get(word, 0)
         if _is_filler(written):
             return number, -1, FILLER
-        kind = FOREIGN if word in self._foreign else KNOWN if stem(word) in self._known else UNKNOWN
-        return number, self._columns.get(stem(word), -1), kind
+        return number, self._columns.get(stem(word), -1), self._kind(word)
+
+    def _kind(self, word: str) -> int:
+        if word in self._technical:
+            return TECHNICAL
+        if word in self._foreign:
+            return FOREIGN
+        return KNOWN if stem(word) in self._known else UNKNOWN
 
 
 @cache
@@ -117,6 +130,9 @@ def _phrase_weights(
         for words in map(phrase, (concept.name, *concept.aliases)):
             row(words)[column] = SHARED_NAME if words in shared else NAME
         own |= set(map(phrase, (concept.name, *concept.aliases, *concept.terms))) - shared
+    breadth = np.array([BROAD if concept.broad else 1 for concept in library])
+    for weight in weights.values():
+        weight[:-1] *= breadth
     for words in map(phrase, background["uncovered"].split(",")):
         row(words)[-1] = UNCOVERED
     for words in map(phrase, background["field"].split(",")):
