@@ -1,0 +1,163 @@
+// Handles that lie over a plot and move by mouse, touch or keyboard.
+import { clamp, el } from "../dom.js";
+
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const PLACE_KEYS = "Arrow keys move it. Page Up and Page Down choose another.";
+
+export class Handles {
+  /** `player` has `write(field, text)`, `go(step)` and `step`. */
+  constructor(canvas, player) {
+    this.canvas = canvas;
+    this.player = player;
+    this.layer = el("div", { class: "handles", onclick: (event) => this.tap(event) });
+    this.tools = el("div", { class: "handle-tools" });
+    this.specs = [];
+    this.chosen = {};
+    this.adding = 0;
+  }
+
+  axis(name) {
+    return this.canvas._fullLayout[`${name}axis`];
+  }
+
+  pixel(name, value) {
+    return this.axis(name).l2p(value) + this.axis(name)._offset;
+  }
+
+  /** A value inside the axis, rounded to about a pixel. */
+  tidy(name, value) {
+    const [low, high] = [...this.axis(name).range].sort((a, b) => a - b);
+    const digits = clamp(2 - Math.floor(Math.log10((high - low) / 2)), 0, 12);
+    return Number(clamp(value, low, high).toFixed(digits));
+  }
+
+  under(event) {
+    const box = this.layer.getBoundingClientRect();
+    const value = (name, pixel) => this.tidy(name, this.axis(name).p2l(pixel - this.axis(name)._offset));
+    return [value("x", event.clientX - box.left), value("y", event.clientY - box.top)];
+  }
+
+  /** The axes hold still under a drag, or the point would run away from the pointer. */
+  steady(layout) {
+    if (!this.dragging) return layout;
+    const held = (name) => ({ ...layout[`${name}axis`], range: [...this.axis(name).range] });
+    return { ...layout, xaxis: held("x"), yaxis: held("y") };
+  }
+
+  show(specs) {
+    if (this.dragging) return;
+    const focused = this.canvas.closest("figure").querySelector(":focus")?.dataset.id;
+    // While a newer edit is on its way, these places are out of date.
+    if (!this.player.behind) this.specs = structuredClone(specs);
+    this.layer.replaceChildren(...this.specs.flatMap((spec) => (spec.xy ? this.places(spec) : this.rule(spec))));
+    this.tools.replaceChildren(...this.buttons(this.specs.find((spec) => spec.add)));
+    this.layer.classList.toggle("adds", this.tools.childElementCount > 0);
+    if (focused) this.canvas.closest("figure").querySelector(`[data-id="${focused}"]`)?.focus({ preventScroll: true });
+  }
+
+  onDrag(node, move) {
+    node.addEventListener("pointerdown", (down) => {
+      node.setPointerCapture(down.pointerId);
+      this.dragging = true;
+      node.onpointermove = (event) => move(this.under(event));
+    });
+    node.addEventListener("lostpointercapture", () => {
+      this.dragging = false;
+      node.onpointermove = null;
+      this.player.go(this.player.step);
+    });
+    return node;
+  }
+
+  places(spec) {
+    const chosen = (this.chosen[spec.field] = Math.min(this.chosen[spec.field] ?? 0, spec.xy.length - 1));
+    return spec.xy.map((_, index) => {
+      const label = `${spec.what} ${index + 1} of ${spec.xy.length}, at ${spec.xy[index].join(", ")}. ${PLACE_KEYS}`;
+      const active = { tabindex: 0, role: "application", "aria-label": label, "data-id": spec.field };
+      const node = el("div", { class: "handle", ...(index === chosen && active) });
+      const put = ([x, y]) => Object.assign(node.style, { left: `${this.pixel("x", x)}px`, top: `${this.pixel("y", y)}px` });
+      const move = (xy) => {
+        put((spec.xy[index] = xy));
+        this.write(spec);
+      };
+      put(spec.xy[index]);
+      node.addEventListener("pointerdown", () => (this.chosen[spec.field] = index));
+      node.addEventListener("keydown", (event) => this.placeKey(event, spec, index, move));
+      return this.onDrag(node, move);
+    });
+  }
+
+  placeKey(event, spec, index, move) {
+    const turn = { PageDown: 1, PageUp: -1 }[event.key];
+    if (event.key in ARROWS) {
+      const nudge = (name, i) => {
+        const [low, high] = this.axis(name).range;
+        return ARROWS[event.key][i] ? this.tidy(name, spec.xy[index][i] + (ARROWS[event.key][i] * (high - low)) / 40) : spec.xy[index][i];
+      };
+      move([nudge("x", 0), nudge("y", 1)]);
+    } else if (turn) {
+      this.chosen[spec.field] = (index + turn + spec.xy.length) % spec.xy.length;
+      this.show(this.specs);
+    } else if (spec.add && ["Delete", "Backspace"].includes(event.key)) this.remove(spec);
+    else return;
+    event.preventDefault();
+  }
+
+  write(spec) {
+    const rows = spec.xy.map((xy, index) => xy.join(", ") + (spec.tails[index] ?? ""));
+    this.player.write(spec.field, spec.head + rows.join(spec.between));
+  }
+
+  buttons(spec) {
+    if (!spec) return [];
+    const middle = (name) => this.tidy(name, (this.axis(name).range[0] + this.axis(name).range[1]) / 2);
+    const button = (id, text, onclick) => el("button", { type: "button", class: "quiet small", "data-id": id, onclick }, text);
+    const adders = spec.add.map(([name], index) =>
+      button(`add-${index}`, `Add ${name}`, () => {
+        this.adding = index;
+        this.add(spec, [middle("x"), middle("y")]);
+      }),
+    );
+    const what = spec.add.length > 1 ? ` ${spec.add[this.adding % spec.add.length][0]}` : "";
+    return [el("span", {}, `Drag, or tap to add${what}`), ...adders, button("remove", "Remove", () => this.remove(spec))];
+  }
+
+  tap(event) {
+    const spec = this.specs.find((each) => each.add);
+    if (spec && event.target === this.layer) this.add(spec, this.under(event));
+  }
+
+  add(spec, xy) {
+    this.chosen[spec.field] = spec.xy.length;
+    spec.tails[spec.xy.length] = spec.add[this.adding % spec.add.length][1];
+    spec.xy.push(xy);
+    this.write(spec);
+  }
+
+  remove(spec) {
+    if (spec.xy.length < 2) return;
+    spec.xy.splice(this.chosen[spec.field], 1);
+    spec.tails.splice(this.chosen[spec.field], 1);
+    this.write(spec);
+  }
+
+  rule(spec) {
+    const { axis, places } = spec;
+    const at = places ? places[this.player.step] : spec.at;
+    const across = this.axis(axis === "x" ? "y" : "x");
+    const [side, start, length] = axis === "x" ? ["left", "top", "height"] : ["top", "left", "width"];
+    const node = el("div", { class: `rule rule-${axis}`, title: `Drag the ${spec.what}` });
+    Object.assign(node.style, { [start]: `${across._offset}px`, [length]: `${across._length}px` });
+    const put = (value) => (node.style[side] = `${this.pixel(axis, value)}px`);
+    put(at);
+    // The slider or the step buttons do the same by keyboard.
+    return this.onDrag(node, (xy) => {
+      const value = xy[axis === "x" ? 0 : 1];
+      put(value);
+      if (!places) return this.player.write(spec.field, value);
+      const gaps = places.map((place) => Math.abs(place - value));
+      const nearest = gaps.indexOf(Math.min(...gaps));
+      if (nearest !== this.player.step) this.player.go(nearest);
+    });
+  }
+}

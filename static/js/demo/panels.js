@@ -1,0 +1,72 @@
+// A frame's plots, tables and code. A panel keeps its place from frame to frame, so plots update instead of flashing.
+import { el } from "../dom.js";
+import { Handles } from "./handles.js";
+import { draw, loadPlotly } from "./plots.js";
+
+const NUMBER = /^[−+-]?[\d.,]+%?$/;
+const MARKS = { good: "right", bad: "wrong", struck: "dropped", focus: "highlighted", warn: "note" };
+
+function marked(tag, value, attributes = {}) {
+  if (Array.isArray(value)) {
+    return el(tag, attributes, el("span", { class: "chips" }, value.map((chip) => marked("span", chip))));
+  }
+  const { text = value, tone, shade } = value;
+  const node = el(tag, { ...attributes, "data-tone": tone || undefined }, text);
+  if (tone in MARKS) node.append(el("span", { class: "visually-hidden" }, ` (${MARKS[tone]})`));
+  if (shade) node.style.background = `color-mix(in srgb, var(--accent) ${Math.round(shade * 38)}%, transparent)`;
+  return node;
+}
+
+export function table({ title, columns, rows }) {
+  const numeric = (i) => rows.some((row) => NUMBER.test(row[i]?.text ?? row[i])) && i > 0;
+  const aligned = columns.map((_, i) => ({ class: numeric(i) ? "number" : undefined }));
+  const head = columns.map((name, i) => (name ? el("th", { scope: "col", ...aligned[i] }, name) : el("td")));
+  const body = rows.map((row) => el("tr", {}, row.map((value, i) => marked("td", value, aligned[i]))));
+  const grid = el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, body));
+  return el("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": title }, grid);
+}
+
+/** Scrolls a long table, and never the page, to the cell that this step is about. */
+function reveal(box) {
+  const cell = box.querySelector("[data-tone=focus]");
+  if (!cell) return;
+  const [inner, outer] = [cell.getBoundingClientRect(), box.getBoundingClientRect()];
+  if (inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
+}
+
+export class Panel {
+  constructor(kind, player) {
+    this.kind = kind;
+    this.caption = el("figcaption");
+    this.body = el("div", { class: "panel-body" });
+    this.note = el("p", { class: "panel-note" });
+    this.node = el("figure", { class: "panel" }, this.caption, this.body, this.note);
+    if (kind !== "plot") return;
+    this.canvas = el("div", { class: "canvas", role: "img" });
+    this.handles = new Handles(this.canvas, player);
+    this.body.append(this.canvas, this.handles.layer);
+    this.node.append(this.handles.tools);
+  }
+
+  async show(spec) {
+    this.caption.textContent = spec.title;
+    this.note.textContent = spec.note ?? "";
+    this.node.classList.toggle("wide", spec.wide);
+    if (this.kind === "code") return this.body.replaceChildren(el("pre", { class: "scrolls", tabindex: 0 }, spec.text));
+    if (this.kind === "table") {
+      this.body.replaceChildren(table(spec));
+      return reveal(this.body.firstChild);
+    }
+    this.canvas.dataset.height = spec.height;
+    this.canvas.ariaLabel = `Plot: ${spec.title}. Its numbers are listed further down.`;
+    await loadPlotly();
+    if (!this.canvas.clientWidth) return;
+    await draw(this.canvas, { data: spec.data, layout: this.handles.steady(spec.layout) });
+    this.handles.show(spec.handles);
+  }
+
+  remove() {
+    if (this.canvas) globalThis.Plotly?.purge(this.canvas);
+    this.node.remove();
+  }
+}

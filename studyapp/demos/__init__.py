@@ -1,0 +1,1 @@
+"""Live demos. Each package here but `kit` is one demo, and exports it as `DEMO`."""

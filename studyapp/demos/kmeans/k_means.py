@@ -1,0 +1,278 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from studyapp.demos import kit
+from studyapp.demos.kit import Frame, InputError, Plot, Points, Question, Run, Scene, Try, count, num, toys
+from studyapp.demos.kmeans import algorithm
+from studyapp.demos.kmeans.algorithm import Round
+
+MOST_K = 6
+SHAPES = {"textbook": "Eight points, to work by hand", **toys.CLUSTER_SHAPES, "unscaled": "Age and income"}
+STARTS = {"random": "Random points", "spread": "Spread out (k-means++)", "corner": "All in one corner"}
+EIGHT_POINTS = np.array([[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]], dtype=float)
+
+
+@dataclass(frozen=True)
+class Params:
+    k: int = kit.slider("Clusters, k", 3, 1, MOST_K, clears=("centres",))
+    shape: str = kit.choice("Data", SHAPES, "blobs", clears=("data", "centres"))
+    start: str = kit.choice("Start from", STARTS, clears=("centres",))
+    seed: int = kit.seed("New start", 2, clears=("centres",))
+    centres: np.ndarray | None = kit.spots(
+        "Starting centres", most=MOST_K, help="Drag them in the first two steps, or type: 2, 3; 5, 7; 8, 4"
+    )
+    scale: bool = kit.toggle("Standardise the axes", clears=("centres",))
+    data: Points | None = kit.own_points(clears=("centres",))
+
+
+def run(p: Params) -> Run:
+    data = p.data or _toy(p.shape)
+    if p.scale:
+        xy = (data.xy - data.xy.mean(axis=0)) / np.where(data.xy.std(axis=0) > 1e-9, data.xy.std(axis=0), 1)
+        data = Points(xy.round(3), axes=(f"{data.axes[0]} (z-score)", f"{data.axes[1]} (z-score)"))
+    rounds = algorithm.lloyd(data.xy, _start(p, data.xy))
+    end = rounds[-1]
+    return Run(
+        _Story(data, rounds, movable=not p.scale).frames(),
+        kit.script(SCRIPT, X=data.xy, centres=rounds[0].centres),
+        {"centres": end.means, "sse": algorithm.sse(data.xy, end.labels, end.means)},
+        first=1,
+    )
+
+
+def _toy(shape: str) -> Points:
+    if shape == "textbook":
+        return Points(EIGHT_POINTS)
+    if shape == "unscaled":
+        income, age = toys.unlabelled("stripes", 48, 1).xy.T
+        return Points(
+            np.column_stack([age * 12 - 15, income * 6000 + 20_000]).round(), axes=("age", "income")
+        )
+    return toys.unlabelled(shape, 48, 1)
+
+
+def _start(p: Params, xy: np.ndarray) -> np.ndarray:
+    places = np.unique(xy, axis=0)
+    if p.k > len(places):
+        raise InputError(
+            f"There {'is' if len(places) == 1 else 'are'} only {count(len(places), 'different point')}, so k can't be {p.k}.",
+            "k",
+        )
+    if p.centres is not None:
+        if len(p.centres) != p.k:
+            raise InputError(f"k is {p.k}, so give {count(p.k, 'centre')}, or leave this empty.", "centres")
+        return p.centres
+    rng = np.random.default_rng(p.seed)
+    if p.start == "spread":
+        return algorithm.plus_plus(places, p.k, rng)
+    if p.start == "corner":
+        return places[: p.k]
+    return places[rng.choice(len(places), p.k, replace=False)]
+
+
+class _Story:
+    """Draws and narrates a finished run."""
+
+    def __init__(self, data: Points, rounds: list[Round], movable: bool) -> None:
+        self.data, self.rounds, self.movable = data, rounds, movable
+        self.k = len(rounds[0].centres)
+        self.names = [f"Cluster {j + 1}" for j in range(self.k)]
+        # One value for each assignment and each update, in turn.
+        self.errors = [algorithm.sse(data.xy, r.labels, at) for r in rounds for at in (r.centres, r.means)]
+
+    def frames(self) -> list[Frame]:
+        steps = [step(n) for n in range(len(self.rounds)) for step in (self.assign, self.update)]
+        # The last update moves nothing, so the summary takes its place.
+        return [self.start(), *steps[:-1], self.end()]
+
+    def start(self) -> Frame:
+        return Frame(
+            "Start",
+            f"k-means begins with a guess: {count(self.k, 'centre')}, and no point in any cluster. It looks for the "
+            "centres that make SSE, the sum of squared distances from points to their centres, small.",
+            [self.picture(self.rounds[0].centres, None, first=True), self.progress(0)],
+            [r"\mathrm{SSE} = \sum_i \lVert x_i - \mu_{c(i)} \rVert^2"],
+        )
+
+    def assign(self, n: int) -> Frame:
+        now, xy = self.rounds[n], self.data.xy
+        moved = np.flatnonzero(now.labels != self.rounds[n - 1].labels) if n else np.array([], dtype=int)
+        distances = np.sqrt(algorithm.squared_distances(xy, now.centres))
+        # A point that changes cluster is the one worth following; else one that lies far from its centre.
+        i = moved[0] if len(moved) else distances.min(axis=1).argmax()
+        j = int(now.labels[i])
+        change = (
+            f"{count(len(moved), 'point')} changed cluster. "
+            if len(moved)
+            else "No point changed cluster. " * (n > 0)
+        )
+        plot = self.picture(now.centres, now.labels, first=n == 0).ring(xy[i])
+        squares = " + ".join(f"({_minus(a, b)})^2" for a, b in zip(xy[i], now.centres[j], strict=True))
+        all_distances = kit.listed(f"{num(d, 2)} from centre {c + 1}" for c, d in enumerate(distances[i]))
+        question = Question(
+            "Which centre takes the ringed point?",
+            [f"Centre {c + 1}" for c in range(self.k)],
+            j,
+            f"It lies {all_distances}.",
+            ring=tuple(xy[i].tolist()),
+        )
+        return Frame(
+            f"Round {n + 1}: assign",
+            f"Every point joins its nearest centre, and the centres stay put. {change}"
+            f"The ringed point is nearest to centre {j + 1}.",
+            [plot, self.progress(2 * n + 1)],
+            [rf"d(x, \mu_{j + 1}) = \sqrt{{{squares}}} = {num(distances[i, j], 2)}", self.error(2 * n)],
+            question if self.k > 1 else None,
+        )
+
+    def update(self, n: int) -> Frame:
+        now = self.rounds[n]
+        shifts = np.linalg.norm(now.means - now.centres, axis=1)
+        sizes = np.bincount(now.labels, minlength=self.k)
+        j = int(np.where(sizes > 0, shifts, -1).argmax())
+        total = self.data.xy[now.labels == j].sum(axis=0)
+        plot = self.picture(now.means, now.labels, came_from=now.centres)
+        empty = "".join(f" Centre {c + 1} has no points, so it stays." for c in np.flatnonzero(sizes == 0))
+        farthest = f"Centre {j + 1} moves farthest, by {num(shifts[j], 2)}."
+        question = Question(
+            "Which centre will move farthest?", [f"Centre {c + 1}" for c in range(self.k)], j, farthest
+        )
+        return Frame(
+            f"Round {n + 1}: update",
+            "Every centre moves to the mean of its points, and the points keep their clusters. "
+            f"{farthest if shifts[j] else 'They are there already.'}{empty}",
+            [plot, self.progress(2 * n + 2)],
+            [
+                rf"\mu_{j + 1} = \frac{{{_pair(total)}}}{{{sizes[j]}}} = {_pair(now.means[j])}",
+                self.error(2 * n + 1),
+            ],
+            question if self.k > 1 and np.isclose(shifts, shifts[j]).sum() == 1 else None,
+        )
+
+    def end(self) -> Frame:
+        last, xy = self.rounds[-1], self.data.xy
+        ks = range(1, min(MOST_K, len(np.unique(xy, axis=0))) + 1)
+        best = [algorithm.sse(xy, end.labels, end.means) for end in (algorithm.best_of(xy, k) for k in ks)]
+        best[self.k - 1] = min(best[self.k - 1], self.errors[-1])
+        elbow = (
+            Plot("The elbow: SSE for each k", "k", "SSE").axis("y", rangemode="tozero").ticks("x", list(ks))
+        )
+        elbow.line(list(ks), best, "Best of a few starts", kit.MUTED, dots=True)
+        elbow.points([self.k, self.errors[-1]], "This run", size=13)
+        stop = (
+            "Nothing changes any more, so k-means stops."
+            if algorithm.settled(self.rounds)
+            else "The demo stops here."
+        )
+        verdict = (
+            f"It is stuck in a local minimum: another start reaches an SSE of {num(best[self.k - 1], 2)}."
+            if self.errors[-1] > 1.05 * best[self.k - 1] + 1e-9
+            else "A larger k can always lower SSE, so pick the k where the curve bends, not where it is lowest."
+        )
+        parts = [num(((xy[last.labels == j] - last.means[j]) ** 2).sum(), 2) for j in range(self.k)]
+        return Frame(
+            f"Done after {count(len(self.rounds), 'round')}",
+            f"{stop} {verdict}",
+            [self.picture(last.means, last.labels), elbow],
+            [rf"\mathrm{{SSE}} = {' + '.join(parts)}" + f" = {num(self.errors[-1], 2)}" * (self.k > 1)],
+        )
+
+    def error(self, step: int) -> str:
+        before = rf"{num(self.errors[step - 1], 2)} \to " if step else ""
+        return rf"\mathrm{{SSE}}\colon\ {before}{num(self.errors[step], 2)}"
+
+    def picture(
+        self,
+        centres: np.ndarray,
+        labels: np.ndarray | None,
+        first: bool = False,
+        came_from: np.ndarray | None = None,
+    ) -> Plot:
+        xy, groups = self.data.xy, range(self.k)
+        plot = Plot.around("Points and centres", self.data, self.rounds[0].centres)
+        if labels is None:
+            plot.points(xy, "No cluster yet", kit.MUTED)
+        else:
+            for j in groups:
+                plot.segments(xy[labels == j], centres[j], kit.colour(j), opacity=0.35)
+            plot.groups(xy, labels, self.names)
+        if came_from is not None:
+            plot.segments(came_from, centres, kit.INK, 2, dash="dot")
+        numbers = [str(j + 1) for j in groups]
+        inside = {
+            "textposition": "middle center",
+            "textfont": {"color": kit.PAPER, "size": 13, "weight": 700},
+        }
+        plot.points(
+            centres, "", [kit.colour(j) for j in groups], "circle", 23, numbers, kit.INK, True, **inside
+        )
+        if self.movable:
+            plot.drag_points("data", self.data)
+        return plot.drag_spots("centres", centres, "starting centre") if first else plot
+
+    def progress(self, done: int) -> Plot:
+        steps = np.arange(1, len(self.errors) + 1)
+        plot = Plot("SSE never rises", "step", "SSE", (0.5, len(steps) - 0.5), (0, 1.1 * self.errors[0] or 1))
+        plot.ticks("x", steps[:: len(steps) // 10 + 1]).line(
+            steps[:done], self.errors[:done], colour=kit.MUTED
+        )
+        places = np.column_stack([steps[:done], self.errors[:done]])
+        plot.points(places[0::2], "After assigning", kit.INK, "circle-open")
+        return plot.points(places[1::2], "After updating", kit.INK, "diamond", 11)
+
+
+def _pair(xy: np.ndarray) -> str:
+    return rf"({num(xy[0], 2)},\ {num(xy[1], 2)})"
+
+
+def _minus(a: float, b: float) -> str:
+    return f"{num(a, 2)} {'-' if b >= 0 else '+'} {num(abs(b), 2)}"
+
+
+SCRIPT = """
+    import numpy as np
+
+    labels = None
+    while True:
+        nearest = ((X[:, None] - centres) ** 2).sum(axis=2).argmin(axis=1)  # assign
+        if np.array_equal(nearest, labels):
+            break
+        labels = nearest
+        for j in np.unique(labels):  # update
+            centres[j] = X[labels == j].mean(axis=0)
+
+    result = {"centres": centres, "sse": ((X - centres[labels]) ** 2).sum()}
+"""
+
+SCENE = Scene(
+    slug="k-means",
+    title="k-means",
+    point="Two steps, repeated: points join their nearest centre, then centres move to the mean of their points.",
+    conventions="Distances are Euclidean. A tie goes to the centre with the lower number. A centre with no points stays put.",
+    params=Params,
+    run=run,
+    tries=[
+        Try(
+            "Start badly",
+            "Two centres end up sharing one group, while the third covers two. No single step can undo that.",
+            {"centres": "1.5, 3; 2.8, 2.6; 6.5, 5.5"},
+            step=-1,
+            breaks=True,
+        ),
+        Try(
+            "Give it a ring",
+            "Nearest-centre clusters have straight borders, so k-means cuts through the ring instead of finding it.",
+            {"shape": "rings", "k": 2},
+            step=-1,
+            breaks=True,
+        ),
+        Try(
+            "Mix years and money",
+            "Income's large numbers drown out age, and the two age groups are missed. Now standardise the axes.",
+            {"shape": "unscaled", "k": 2, "seed": 1},
+            step=-1,
+            breaks=True,
+        ),
+    ],
+)

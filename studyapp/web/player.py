@@ -1,0 +1,46 @@
+"""What the player's templates need to show a scene."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+import orjson
+from django.http import QueryDict
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+
+from studyapp.demos import play
+from studyapp.demos.kit import Demo, Scene
+
+
+def scene_url(demo: Demo, scene: Scene) -> str:
+    return f"{reverse('demo', args=[demo.slug])}?scene={scene.slug}"
+
+
+def reply(scene: Scene, values: QueryDict, first: bool = False) -> dict[str, Any]:
+    query = {name: "\n".join(given) for name, given in values.lists()}
+    outcome = play.play(scene, query)
+    # A first view with a bad value still needs a picture; a later one keeps the picture it has.
+    run = outcome.run or (play.play(scene, {}).run if first else None)
+    data = {"run": run and play.payload(run), "stale": bool(outcome.errors)}
+    text = orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY).replace(b"<", rb"\u003c").decode()
+    fields = [
+        {"name": name, "control": control, "error": outcome.errors.get(name, "")} | control.shown(name, query)
+        for name, control in play.controls(scene).items()
+    ]
+    return {
+        "run": format_html('<script type="application/json">{}</script>', mark_safe(text)),
+        "fields": fields,
+        "whole": "whole" in query,
+    }
+
+
+def first_view(demo: Demo, scene: Scene, values: QueryDict) -> dict[str, Any]:
+    step = values.get("step", "")
+    return reply(scene, values, first=True) | {
+        "demo": demo,
+        "scene": scene,
+        "url": scene_url(demo, scene),
+        "step": step if step.isascii() and step.isdigit() else "",
+        "tries": [(attempt, urlencode(play.query_of(attempt))) for attempt in scene.tries],
+    }
