@@ -7,10 +7,10 @@ from html.parser import HTMLParser
 GAP = "[...]"
 _BLOCKS = {"p", "li", "tr", "pre", "h1", "h2", "h3", "h4", "h5", "h6"}
 _BREAKS = {"br", "hr", "div", "ul", "ol", "dl", "dt", "dd", "table", "caption", "blockquote", "figcaption"}
-_UNSPOKEN = {"rt", "rp", "audio", "video", "script", "style", "annotation", "mphantom"}
+_UNSPOKEN = {"rt", "rp", "audio", "video", "button", "details", "mphantom"}
 _SCRIPTS = {"sup": "^", "sub": "_"}
 # No real formula is nested deeper. What lies deeper is read as one row, which bounds the recursion.
-DEEPEST = 40
+_DEEPEST = 40
 
 
 @dataclass(slots=True)
@@ -27,13 +27,19 @@ class Node:
 class Stretch:
     block: int | None
     parts: list[str | Node] = field(default_factory=list)
+    # The number or letter that the browser shows before an item of an ordered list.
+    label: str = ""
 
 
 def stretches(html: str) -> list[Stretch]:
     reader = _Reader()
     reader.feed(html)
     reader.close()
-    return [stretch for stretch in reader.found if stretch.parts]
+    return reader.found
+
+
+def _number(attribute: str | None, default: int) -> int:
+    return int(attribute) if attribute and re.fullmatch("[0-9]{1,9}", attribute) else default
 
 
 class _Reader(HTMLParser):
@@ -46,20 +52,30 @@ class _Reader(HTMLParser):
         self._blocks: list[int | None] = [None]
         self._maths: list[Node] = []
         self._unspoken = 0
+        self._preformatted = 0
+        # For each open list: its type ("" for bullets) and the number of its last item.
+        self._lists: list[tuple[str, int]] = []
         # For each open span, sup or sub: its stretch, where it starts there, and whether it is a cloze.
         self._inline: list[tuple[Stretch, int, bool]] = []
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         stretch = self.found[-1]
         self._unspoken += tag in _UNSPOKEN
+        self._preformatted += tag == "pre"
+        if tag in ("ol", "ul"):
+            kind = (dict(attrs).get("type") or "1") if tag == "ol" else ""
+            self._lists.append((kind, _number(dict(attrs).get("start"), 1) - 1))
         if tag in _BLOCKS:
             self._blocks.append(self._count)
+            self.found.append(Stretch(self._count, label=self._label(dict(attrs)) if tag == "li" else ""))
             self._count += 1
-            self.found.append(Stretch(self._blocks[-1]))
         elif self._maths or tag == "math":
             node = Node(tag, attrs=dict(attrs))
-            siblings = self._maths[min(len(self._maths), DEEPEST) - 1].children if self._maths else stretch.parts
-            siblings.append(node)
+            siblings = (
+                self._maths[min(len(self._maths), _DEEPEST) - 1].children if self._maths else stretch.parts
+            )
+            if not self._unspoken:
+                siblings.append(node)
             self._maths.append(node)
         elif tag == "span" or tag in _SCRIPTS:
             cloze = "cloze" in (dict(attrs).get("class") or "").split()
@@ -69,6 +85,9 @@ class _Reader(HTMLParser):
 
     def handle_endtag(self, tag: str) -> None:
         self._unspoken -= tag in _UNSPOKEN
+        self._preformatted -= tag == "pre"
+        if tag in ("ol", "ul"):
+            self._lists.pop()
         if tag in _BLOCKS:
             self._blocks.pop()
             self.found.append(Stretch(self._blocks[-1]))
@@ -77,7 +96,7 @@ class _Reader(HTMLParser):
         elif tag == "span" or tag in _SCRIPTS:
             self._end_inline(tag)
         elif tag in _BREAKS:
-            self.handle_data("\n")
+            self.found[-1].parts.append("\n")
         elif tag in ("td", "th"):
             self.handle_data(", ")
 
@@ -87,7 +106,15 @@ class _Reader(HTMLParser):
         if self._maths:
             self._maths[-1].text += data
         else:
-            self.found[-1].parts.append(data)
+            self.found[-1].parts.append(data if self._preformatted else data.replace("\n", " "))
+
+    def _label(self, attrs: dict[str, str | None]) -> str:
+        kind, last = self._lists[-1] if self._lists else ("", 0)
+        if not kind or self._unspoken:
+            return ""
+        number = _number(attrs.get("value"), last + 1)
+        self._lists[-1] = kind, number
+        return chr(ord("A") + number - 1) if kind in "aA" and 1 <= number <= 26 else str(number)
 
     def _end_inline(self, tag: str) -> None:
         stretch, start, cloze = self._inline.pop()

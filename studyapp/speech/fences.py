@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from studyapp.speech.blocks import DEEPEST, Node
+from studyapp.speech.blocks import Node
 
 SCRIPTED = {"msub", "msup", "msubsup", "munder", "mover", "munderover"}
 _ROWS = {"math", "mrow", "mstyle", "mpadded", "semantics", "mtd"}
 _OPENING, _CLOSING, _BARS = set("([{⟨⌊⌈"), set(")]}⟩⌋⌉"), set("|‖")
+_MOST_NESTED = 7
 _INVISIBLE = dict.fromkeys(map(ord, "\u2061\u2062\u2063\u2064\ufe00\ufe01"))
 
 
@@ -32,7 +33,7 @@ def items(node: Node) -> list[Node]:
             row[0] = Node("mo", "‖", attrs={"closing": "|"})
         elif len(rows) > 1 and mark in _BARS and mark in (opener, row[0].attrs.get("closing")):
             _close(rows, item)
-        elif mark in _OPENING | _BARS and len(rows) < DEEPEST // 4:
+        elif mark in _OPENING | _BARS and len(rows) < _MOST_NESTED:
             rows.append([item])
         elif mark in _CLOSING:
             while len(rows) > 1 and sign(rows[-1][0]) in _BARS:

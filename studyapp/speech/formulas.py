@@ -29,12 +29,12 @@ _ACCENTS = {
 _FENCES = {"‖": "the norm of", "⌊": "the floor of", "⌈": "the ceiling of", "⟨": "the inner product of"}
 _OPERATORS = {
     "-": "minus", "*": "times", "/": "divided by", "!": "factorial", "%": "percent", "#": "the number of",
-    "|": "given", "‖": "relative to", ":": "such that", "&": "and", "\\": "without", "'": "prime",
+    "|": "given", "‖": "relative to", ":": "colon", "&": "and", "\\": "without", "'": "prime",
     "…": "and so on", "⋯": "and so on", "⋮": "and so on", "⋱": "and so on", ",": ",", ";": ",", ".": ".",
     "(": ",", ")": ",", "[": ",", "]": ",", "{": ",", "}": ",",
 }  # fmt: skip
 # Before a bracketed sum these letters name a function; any other letter multiplies it.
-_FUNCTION_LETTERS = set("fghFGHIJLKOPEσφϕΦℓ")
+_FUNCTION_LETTERS = set("fghFGHIJLKOPEσφϕΦℓ𝟙𝟏𝕀𝔼ℙ")
 
 
 def spoken(node: Node) -> str:
@@ -57,7 +57,7 @@ def written(node: Node) -> str:
 def _say(node: Node) -> str:
     if node.tag in SCRIPTED and len(node.children) > 1:
         return _scripted(node)
-    if node.tag in _SHAPES and len(node.children) >= 1 + (node.tag in ("mfrac", "mroot")):
+    if node.tag in _SHAPES and (node.tag not in ("mfrac", "mroot") or len(node.children) == 2):
         return _SHAPES[node.tag](node)
     if node.children:
         return _row(items(Node("mrow", children=node.children)))
@@ -78,8 +78,13 @@ def _row(row: list[Node]) -> str:
     said: list[str] = []
     for before, item in zip([None, *row], row, strict=False):
         if before and _applies(before, item):
-            said[-1] = _BEFORE_BRACKETS.get(sign(before), said[-1]) if before.tag in ("mi", "mn") else said[-1]
+            said[-1] = (
+                _BEFORE_BRACKETS.get(sign(before), said[-1]) if before.tag in ("mi", "mn") else said[-1]
+            )
             said += ["of", _argument(item, before)]
+            continue
+        if before and sign(before) == "∈" and _is_pair(item):
+            said.append(f"the interval from {_row(item.children).replace(' , ', ' to ', 1)},")
             continue
         if before and _is_function(before):
             said.append("of")
@@ -87,6 +92,10 @@ def _row(row: list[Node]) -> str:
             said.append("times")
         said.append(_say(item))
     return " ".join(said)
+
+
+def _is_pair(node: Node) -> bool:
+    return node.tag == "fenced" and node.text[0] in "([" and [*map(sign, node.children)].count(",") == 1
 
 
 def _is_function(node: Node) -> bool:
@@ -106,7 +115,7 @@ def _applies(before: Node, item: Node) -> bool:
         return False
     if len(name) > 1 and not name[0].isdigit():
         return True
-    if name in _FUNCTION_LETTERS or name in "𝟙𝟏𝕀𝔼ℙ":
+    if name in _FUNCTION_LETTERS:
         return True
     return name.isalpha() and (not _has(fenced.children, "+−") or _has(fenced.children, ",|∣="))
 
@@ -118,6 +127,8 @@ def _argument(item: Node, function: Node) -> str:
     inside = _row(item.children)
     if sign(function) in ("P", "p", "Pr", "ℙ"):
         inside = inside.replace("intersection", "and")
+    elif _has(item.children, "+−") and not _has(item.children, ",=|∣"):
+        inside = f"the quantity {inside}"
     return inside + "," * (len(item.children) > 1)
 
 
@@ -130,7 +141,12 @@ def _multiplies(before: Node, item: Node) -> bool:
         return sign(item) in _RANGING
     if sign(item) in (*_OPERATORS, "d") or sign(before) in _OPERATORS:
         return False
-    return left.tag not in ("mi", "mn") or right.tag not in ("mi", "mn") or before is not left or _is_function(item)
+    return (
+        left.tag not in ("mi", "mn")
+        or right.tag not in ("mi", "mn")
+        or before is not left
+        or _is_function(item)
+    )
 
 
 def _has(row: list[Node], signs: str) -> bool:
@@ -142,13 +158,17 @@ def _fenced(node: Node) -> str:
     if len(row) == 1 and row[0].tag == "mtable":
         return f"the {'determinant of the ' * (opener == '|')}{_matrix(row[0])}"
     inside = _row(row)
-    if opener == "[" and inside in (". . .", "and so on"):
+    if opener == "[" and (inside in (". . .", "and so on") or [item.tag for item in row] == ["mtext"]):
         return "blank"
     if opener == "|":
-        is_set = len(row) == 1 and sign(row[0]).isupper() or _has(row, "∩∪") or inside.startswith("the set")
+        is_set = (len(row) == 1 and sign(row[0]).isupper()) or _has(row, "∩∪") or inside.startswith("the set")
         return f"the {'size' if is_set else 'absolute value'} of {inside},"
     if opener == "{":
-        return f"the set {inside.replace(' given ', ' such that ', 1)},"
+        return (
+            f"the set {re.sub(' (?:given|colon) ', ' such that ', inside, count=1)},"
+            if row
+            else "the empty set"
+        )
     if opener in _FENCES:
         return f"{_FENCES[opener]} {inside},"
     return f"the quantity {inside}," if _has(row, "+−") and not _has(row, ",") else f"{inside},"
@@ -174,7 +194,7 @@ def _scripted(node: Node) -> str:
         said += f" sub {below}" + "," * (" " in below)
     if above and [item.text for item in items(scripts[-1])] == ["()"]:  # x^{(i)} counts; it is no power.
         return f"{said} superscript {above.removeprefix('the quantity ')},"
-    if above == "minus 1" and name.isalpha() and (name.isupper() or name in "fg" or len(name) > 1):
+    if above == "minus 1" and re.match(r"[A-Z]|[fg]$|sigma|sine|cosine|tangent", said):
         return f"{said} inverse"
     return f"{said} {symbols.power(above)}" if above else said
 
@@ -193,7 +213,10 @@ def _fraction(node: Node) -> str:
         return f"{top} choose {bottom}"
     if (top, bottom) == ("1", "2"):
         return "one half"
-    if any(_has(items(child), "+−±/") or " over " in said for child, said in zip(node.children, (top, bottom), strict=False)):
+    if any(
+        _has(items(child), "+−±/") or " over " in said
+        for child, said in zip(node.children, (top, bottom), strict=False)
+    ):
         return f"the fraction {top}, over {bottom},"
     return f"{top} over {bottom},"
 

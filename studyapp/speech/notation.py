@@ -7,8 +7,15 @@ from itertools import pairwise
 from studyapp.speech import operators, symbols
 from studyapp.speech.rules import FORMULA, apply, around, rule
 
-_CALLS = {"sum": "the sum", "sqrt": "the square root", "ln": "the natural log", "exp": "the exponential"}
-_FUNCTIONS = "log|ln|exp|sqrt|sum|max|min|sin|cos|tan|mean|var|cov|support|supp?|confidence|conf|lift|count"
+_CALLS = {
+    "sum": "the sum", "Sum": "the sum", "SUM": "the sum", "sqrt": "the square root", "ln": "the natural log",
+    "exp": "the exponential", "O": "big O", "E": "the expected value", "Var": "the variance",
+    "Cov": "the covariance", "sin": "sine", "cos": "cosine", "tan": "tangent",
+}  # fmt: skip
+_FUNCTIONS = (
+    "(?i:log(?:2|10)?|ln|exp|sqrt|sum|max|min|sin|cos|tan|var|cov|pr|prob"
+    "|support|supp?|confidence|conf|lift|count|entropy|gini|gain|info|dist)"
+)
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₜ"
 _ACCENTED = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar"}
 
@@ -23,7 +30,7 @@ def in_words(text: str, data_mining: bool) -> str:
 
 def _indices(text: str, data_mining: bool) -> str:
     """Restore subscripts that were pasted flat: a `Ci` that stands in a formula is one everywhere."""
-    formulas = " ".join(re.findall(r"(?i)\b(?:p|sum|log)\(([^()]{1,40})\)", text))
+    formulas = " ".join(re.findall(r"(?i)\b(?:p|sum|log2?)\(([^()]{1,40})\)", text))
     flat = set(re.findall(r"\b(?:[A-Za-z][ijk]|[XxYyC]n)\b", formulas)) - {"hi", "Hi", "ok", "Ok"}
     if data_mining:
         flat |= {"Lk", "Ck", "Ci", "Cj", "xi", "xj", "yi", "yj", "wi", "wj"}
@@ -34,37 +41,46 @@ def _itemsets(text: str) -> str:
     """Beside a set such as {abc, abd}, a run of its letters in order is an itemset and no word."""
 
     def in_order(word: str) -> bool:
-        return all(a < b for a, b in pairwise(word))
+        return len(word) > 1 and word != "be" and all(a < b for a, b in pairwise(word))
 
-    sets = (found.replace(",", " ").split() for found in re.findall(r"\{([a-z, ]{3,200})\}", text))
-    letters = {letter for words in sets if all(map(in_order, words)) for word in words if len(word) > 1 for letter in word}
-    return re.sub(r"\b[a-z]{2,}\b", lambda m: " ".join(m[0].upper()) if set(m[0]) <= letters and in_order(m[0]) and m[0] != "be" else m[0], text)
-
-
-def _probability(match: re.Match[str]) -> str:
-    if re.fullmatch(r"1 ?[-−] ?\w+", match[1]):  # p(1-p) is a product.
-        return match[0]
-    inside = match[1].replace("|", " given ").replace("∩", " and ")
-    return f" the probability of ⟮{inside}⟯"
+    letters: set[str] = set()
+    for found in re.findall(r"\{([a-z, ]{3,200})\}", text):
+        members = found.replace(",", " ").split()
+        if all(map(in_order, members)):
+            letters.update(*members)
+    return re.sub(
+        r"\b[a-z]+\b",
+        lambda m: " ".join(m[0].upper()) if set(m[0]) <= letters and in_order(m[0]) else m[0],
+        text,
+    )
 
 
 def _call(match: re.Match[str]) -> str:
-    name = match[1]
-    if len(name) == 1 and name not in "fghFO" and re.match(r"[\w.]+ ?[-−+] ?[\w.]+\)", around(match)[1]):
-        return f"{name} times ("
-    return f" {'big O' if name == 'O' else _CALLS.get(name.lower(), name)} of ⟮"
+    name, inside = match.groups()
+    if name in ("P", "p", "Pr", "Prob"):
+        name, inside = "the probability", inside.replace("∩", " and ")
+    elif name in ("log2", "log10"):
+        name = f"log base {name[3:]}"
+    if inside.count("|") == 1:
+        inside = inside.replace("|", " given ")
+    return f" {_CALLS.get(name, name)} of ⟮{inside}⟯"
 
 
 def _grouped(match: re.Match[str]) -> str:
+    """Brackets that change the order of working have to be heard."""
     before, after = around(match)
-    bound = re.search(r"(?:[/*^×)⟯]|times|(?<!\w)\d+) ?$", before) or re.match(r" ?[/*^×(]", after)
-    return f"⟮the quantity {match[1]}⟯" if bound else match[0]
+    bound = re.search(r"(?:divided by|times|minus|[×√]) *$", before) or re.match(
+        r" *(?:divided by|times|[\^×])", after
+    )
+    return (
+        f" ⟮the quantity {match[1]}⟯" if bound and re.search(r"\w.*(?:[+−]| minus )", match[1]) else match[0]
+    )
 
 
 def _power(match: re.Match[str]) -> str:
-    exponent = next(group for group in match.groups() if group).strip()
-    exponent = re.sub("[-−]", " minus ", exponent).strip()
-    return f" {symbols.power('plus' if exponent == '+' else exponent)} ⟯".replace(", ⟯", "⟯").replace(" ⟯", "⟧")
+    exponent = next(group for group in match.groups() if group)
+    exponent = exponent.replace("−", " minus ").replace("+", " plus ")
+    return f" {symbols.power(' '.join(exponent.split()))} "
 
 
 def _point(match: re.Match[str]) -> str:
@@ -73,20 +89,15 @@ def _point(match: re.Match[str]) -> str:
 
 
 def _sign(match: re.Match[str]) -> str:
-    name = symbols.name(match[0])
-    return match[0] if len(name) == 1 else f" {name} "
-
-
-def _is_sign(match: re.Match[str]) -> str:
     known = match[0] in symbols.SIGNS or unicodedata.category(match[0]) == "Sm"
-    return _sign(match) if known else match[0]
+    return f" {symbols.name(match[0])} " if known else match[0]
 
 
 def _plain(scripts: str) -> str:
     return unicodedata.normalize("NFKC", scripts)
 
 
-# ⟮ and ⟯ stand for brackets that have been dealt with; ⟧ for the end of a power. They end as pauses or as nothing.
+# ⟮ and ⟯ stand for brackets that have been dealt with. What they hold ends in a pause.
 _RULES = [
     rule(f"[{_SUPERSCRIPTS}]{{1,9}}", lambda m: f"^{{{_plain(m[0])}}}"),
     rule(f"[{_SUBSCRIPTS}]{{1,9}}", lambda m: f"_{{{_plain(m[0])}}}"),
@@ -106,18 +117,32 @@ _RULES = [
     rule(r"(?<=\))(?= ?[Pp]\(|(?:log|ln|exp)\d?\(|\()", " times "),
     rule(r"(?<![\w)])\((-?\d{1,6}(?:\.\d{1,6})?), ?(-?\d{1,2}(?:\.\d{1,6})?)\)", _point),
     rule(r"(?<!\w)([a-zA-Z])\((?=[\w.]{1,9} ?[-−+] ?[\w.]{1,9}\))(?<![fghFOP]\()", r"\1 times ("),
-    rule(r"(?<![\w)])\(([^()]{1,40}[\w)] ?[-−+] ?\w[^()]{0,40}|\w ?[-−+] ?\w[^()]{0,40})\)", _grouped),
+    rule(r"(?<=\b\d)(?=\([\w.]{1,9} ?[-−+] ?[\w.]{1,9}\))", " times "),
+    rule(r"\bE\[([^\[\]]{1,40})\]", r"E(\1)"),
+    rule(r"/ /", "/"),
     rule("/", operators.slash),
     rule("[-–]", operators.dash),
     rule(r"\*{1,9}", operators.star),
+    rule(r"#'?s\b", "numbers"),
+    rule(r"(?<=\b[kn] )# of ", ""),
     rule("#", operators.number_sign),
     rule(">", operators.greater),
     rule("=", operators.equals),
-    rule(r"\b(?:P|p|Pr|Prob)\(([^()]{1,80})\)", _probability),
-    rule(r"\blog(2|10)\(", r"log base \1 of ⟮"),
-    rule(rf"\b((?i:{_FUNCTIONS})|[A-Za-z]\d?|[A-Z]{{2,3}})\((?!s\))", _call),
+    # Innermost brackets first, three deep.
+    *[
+        rule(rf"\b({_FUNCTIONS}|[A-Za-z]\d?|[A-Z]{{2,3}})\((?!s\))([^()]{{1,120}})\)", _call),
+        rule(r"\(([^()]{3,80})\)", _grouped),
+    ]
+    * 3,
+    rule(r"\b([fgh])\(", r"\1 of "),
+    rule(r"(?<=\b[a-z] )(?=(?:SUM|Sum) [({])", "times "),
     rule(r"\b(?:SUM|Sum) (?=[({])", "the sum of "),
-    rule(r"(?<=[\w)⟯|}]) ?\^ ?(?:\{([^{}]{1,40})\}|[(⟮]([^()⟯]{1,40})[)⟯]|((?:minus )?(?:\d{1,9}(?:\.\d{1,9})?|\w{1,9})))", _power),
+    rule(
+        r"(?<=[\w)⟯|}\ue000]) ?\^ {0,2}(?:\{([^{}]{1,40})\}"
+        r"|[(⟮](?:the quantity )?([^()⟯]{1,40})[)⟯]"
+        r"|((?:minus )?(?:\d{1,9}(?:\.\d{1,9})?|\w{1,9})))",
+        _power,
+    ),
     rule(r"\^", " to the power "),
     rule(r"(?<=[A-Z)])_\{(\d{1,3})\}", r" \1 "),
     rule(r"_\{([^{}]{1,40})\}|(?<=\b[^\W_])_(\w{1,9})", lambda m: f" sub {m[1] or m[2]} "),
@@ -137,12 +162,22 @@ _RULES = [
     rule("@", " at "),
     rule(r"[|{}]", ", "),
     rule("_", " "),
-    rule(r"(?<=\d )[μµ](?=[a-zA-Z]\b)", "micro "),
+    rule(r"Σ(?= ?(?:[\w(⟮]|the ))(?![α-ω]| (?:is|and|are|of|be)\b)", "∑"),
     # A longer run of Greek letters is a Greek word.
     rule(r"(?<![Ͱ-Ͽἀ-῿])[Α-Ωα-ωϵϕµ]{1,2}(?![Ͱ-Ͽἀ-῿])", lambda m: f" {' '.join(map(symbols.name, m[0]))} "),
-    rule(r"[^\w\s⟮⟯⟧]|[ℝℕℤℓ]", _is_sign),
-    rule(r"⟮(\w{1,12}(?: sub \w{1,9} ?)?)[⟯)]", r" \1 "),
-    rule(r"[⟮⟧]", " "),
+    rule(r"[^\w\s]|[ℝℕℤℓ]", _sign),
+    rule(r"⟮ ?(\w{1,12}(?: sub \w{1,9})?) ?⟯", r" \1 "),
+    rule("⟮", " "),
     rule("⟯", ", "),
 ]
-_TYPED = {"<=": "≤", ">=": "≥", "!=": "≠", "=/=": "≠", "~=": "≈", ":=": "≔", "==": " equals ", "<<": "≪", "+/-": "±"}
+_TYPED = {
+    "<=": "≤",
+    ">=": "≥",
+    "!=": "≠",
+    "=/=": "≠",
+    "~=": "≈",
+    ":=": "≔",
+    "==": " equals ",
+    "<<": "≪",
+    "+/-": "±",
+}

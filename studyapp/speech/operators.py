@@ -6,12 +6,26 @@ from studyapp.speech.rules import FORMULA, KEPT, around
 
 # A term of a formula: a number, a letter with at most an index, an acronym, or something in brackets.
 _TERM = r"(?:\d[\d.,]*%?|[A-Za-zα-ωΑ-Ω][\dijk]?|[A-Z]{2,4})"
-_ENDS_IN_TERM = re.compile(rf"(?:(?<![\w'’]){_TERM}|[)\]}}|!′{FORMULA}{KEPT}]|\dst|_\w+) ?$")
-_STARTS_WITH_TERM = re.compile(rf" ?(?:[-−$£€]?\.?\d|(?!a [a-z]{{2}}|I [a-z]){_TERM}(?![a-zA-Z'’])|[({{|#√∑∏{FORMULA}]|\w+\()")
+_ENDS_IN_TERM = re.compile(rf"(?:(?<![\w'’]){_TERM}|[)\]}}|!′{FORMULA}{KEPT}]|\btogether|_\w+) ?$")
+_STARTS_WITH_TERM = re.compile(
+    rf" ?(?:[-−$£€]?\.?\d|(?!a [a-z]{{2}}|I [a-z]){_TERM}(?![a-zA-Z'’])|[({{|#√∑∏{FORMULA}]|\w+\()"
+)
 _QUANTITY = (
     r"(?:support|confidence|lift|threshold|mean|median|mode|precision|recall|accuracy|error|bias|variance"
     r"|value|size|count|rate|score|cost|price|revenue|demand|supply|mass|weight|length|distance|age|zero|one)s?"
 )
+# In these, \0 stands for the dash.
+_DIFFERENCES = [
+    re.compile(r"(?:^|[\s(\[{=<>,^/*])\0(?:\.?\d|[a-zα-ω](?![a-zA-Z'])|[(∞Σ∑√])"),  # -1, -x
+    re.compile(
+        r"(?<![\w-])(?:[a-zKMN]\0\d|\d+\0[a-ce-zA-CE-Z]|[A-Z]\d\0[A-Z]\d|[nN]\0[kmp])(?![\w-])"
+    ),  # n-1, 1-p
+    re.compile(
+        r"\([\w.^]{1,9} ?\0 ?[\w.^]{1,9}\) ?(?:[(^*]|divided by|times)|\|[\w.]+ ?\0 ?[\w.]+\|"
+    ),  # (a-b)^2
+    re.compile(r"\d ?\0 ?[\d.]+ ?= ?[-\d]"),  # 3-5 = -2
+]
+_SPACED_DIFFERENCE = re.compile(r"(?:(?<!\w)\w(?:\d|_\w+)?|\)) \0 (?:\d+|\w(?:\d|_\w+)?)\b(?! [a-z]{2})")
 
 
 def _terms(match: re.Match[str]) -> tuple[bool, bool]:
@@ -33,7 +47,9 @@ def _chained(match: re.Match[str], sign: str, others: int) -> bool:
 
 def arrow(match: re.Match[str]) -> str:
     before, after = around(match)
-    if re.match(r" ?(?:∞|inf)", after) or (re.search(r"\b[a-z] ?$", before) and re.match(r" ?0\b(?!\.)", after)):
+    if re.match(r" ?(?:∞|inf)", after) or (
+        re.search(r"\b[a-z] ?$", before) and re.match(r" ?0\b(?!\.)", after)
+    ):
         return " tends to "
     if all(_terms(match)):
         return " implies "
@@ -58,7 +74,9 @@ def greater(match: re.Match[str]) -> str:
         return " to "
     if _chained(match, r"(?<![-=>])>(?![>=]| ?\d)| then ", 2) and not all(_terms(match)):
         return ", then "
-    measured = re.search(rf"(?i)(?<![\w-]){_QUANTITY} ?$", before) or re.match(rf"(?i) ?(?:\w+ )?{_QUANTITY}\b", after)
+    measured = re.search(rf"(?i)(?<![\w-]){_QUANTITY} ?$", before) or re.match(
+        rf"(?i) ?(?:\w+ )?{_QUANTITY}\b", after
+    )
     short = len(before.split()) <= 3 and len(after.split()) <= 3
     condition = re.search(r"(?i)\b(?:if|when|where|while|until|than)(?: \w+){1,4} ?$", before)
     return " greater than " if any(_terms(match)) or measured or short or condition else ", so "
@@ -70,11 +88,13 @@ def equals(match: re.Match[str]) -> str:
         return ""  # The front of a card, asking for the rest.
     if re.match(r" ?means\b", after):
         return " "
+    if re.search(r"\b(?:to|should|must|will) $", before):
+        return " equal "
     if before.endswith("("):
         return " that is, "
     left, right = _terms(match)
-    worked = re.match(r" ?(?:[\w-]+ ){0,3}[\w-]* ?(?:[+*×^(]|divided by|times|minus|plus|the (?:sum|prob))", after)
-    return " equals " if right or worked or (left and len(after.split()) < 6) else " means "
+    worked = re.match(r" ?(?:[\w-]+ +){0,3}[\w-]*(?:[+×^(]|\b(?:divided by|times|minus)\b)", after)
+    return " equals " if left or right or worked or before.endswith("means ") else " means "
 
 
 def slash(match: re.Match[str]) -> str:
@@ -85,38 +105,49 @@ def slash(match: re.Match[str]) -> str:
         top, bottom = re.findall(r"\d+", before)[-1], re.findall(r"\d+", after)[0]
         is_fraction = int(top) < int(bottom) and (int(bottom) <= 10 or bottom.endswith("0"))
         return " over " if is_fraction or _in_equation(match) else "/"
-    bracketed = (before.rstrip().endswith((")", "|", FORMULA)) and right) or re.match(rf" ?[(#|√{FORMULA}]", after)
+    bracketed = (left and re.match(rf" ?[(#|√{FORMULA}]", after)) or (
+        re.search(r"[-−+^*][\w .]{1,12}\) ?$", before) or right and re.search(rf"[)|{FORMULA}] ?$", before)
+    )
     letter_and_number = re.search(r"(?<!\w)(?:\d+/[a-zA-Z]|[a-z]/\d+)(?!\w)", f"{before[-8:]}/{after[:8]}")
-    defined = re.search(r"= ?(?:\w+ ){0,2}\w+ ?$", before) and re.match(r" ?\w+(?: \w+){0,2} ?(?:$|[.,;)*+])", after)
-    in_product = re.search(r"\([^()]*(?: \* |times)[^()]*$", before + "") or (spaced and re.search(r"\b[b-z] ?$", before))
-    if bracketed or letter_and_number or defined or in_product or (left and right and (spaced or _in_equation(match))):
+    defined = re.search(r"= ?(?:\w+ ){0,2}\w+ ?$", before) and re.match(
+        r" ?(?:\(|\w+(?: \w+){0,3} ?(?:$|[.,;)*+]))", after
+    )
+    in_product = re.search(r"\b(?:ln|log|sqrt|exp) ?\([^()]*$| \* [^.,;]*$", before) or (
+        spaced and re.search(r"\b[b-z] ?$", before)
+    )
+    if (
+        bracketed
+        or letter_and_number
+        or defined
+        or in_product
+        or (left and right and (spaced or _in_equation(match)))
+    ):
         return " divided by "
     return " or " if spaced else "/"
 
 
 def dash(match: re.Match[str]) -> str:
-    """A hyphen-minus or en dash that no bullet rule has claimed."""
+    """A hyphen or en dash that no bullet rule has claimed."""
     before, after = around(match)
-    left, right = _terms(match)
     low, high = re.search(r"(?<![\w.^])(\d+(?:\.\d+)?)%? ?$", before), re.match(r" ?(\d+(?:\.\d+)?)", after)
+    spaced = before.endswith(" ") and after.startswith(" ")
+    if _is_difference(before, after):
+        return " minus "
     if low and high:
-        if re.match(r" ?[\d.]+ ?[=)]", after) and not re.search(r"\w\([\d.]+$", before) and _in_equation(match):
-            return " minus "
-        if float(low[1]) < float(high[1]) and (len(low[1]), len(high[1])) != (3, 4):  # Not a phone number.
+        # 555-1234 is a telephone number, and 3-1 a score.
+        if float(low[1]) < float(high[1]) and (len(low[1]), len(high[1])) != (3, 4):
             return " to "
-        return " minus " if before.endswith(" ") else match[0]
-    if re.search(r"(?:^|[\s(\[{=<>,^/*])$", before) and re.match(r"\.?\d|[a-zα-ω](?![a-zA-Z'])|\(|∞", after):
+        return " minus " if spaced or _in_equation(match) else match[0]
+    if all(_terms(match)) and (_in_equation(match) or before.endswith(")")):
         return " minus "
-    if before.endswith(" ") and after.startswith(" "):
+    if spaced:
         named = re.search(r"= ?(?:\w+ ){1,2}$", before) and re.match(r" \w+(?: \w+)? ?(?:$|[.,;)])", after)
-        single = re.search(r"(?:(?<!\w)(?:\w|\d+|[A-Z]\d)|\)) $", before) and re.match(r" (?:\w|\d+|[A-Z]\d)\b(?! [a-z]{2})", after)
-        return " minus " if named or single or (left and right and _in_equation(match)) else ", "
-    pair = f"{before[-6:]}\0{after[:6]}"
-    counted = re.search(r"(?<![\w-])(?:[a-zKMN]\0\d|\d+\0[a-ce-zA-CE-Z]|[A-Z]\d\0[A-Z]\d|[nN]\0[kmp])(?![\w-])", pair)
-    in_brackets = re.search(r"[(|][\w.^]{1,5}$", before) and re.match(r"[\w.^]{1,5}[)|][(^/*]", after)
-    if counted or in_brackets or (left and right and (_in_equation(match) or before.endswith(")"))):
-        return " minus "
+        return " minus " if named or _SPACED_DIFFERENCE.search(f"{before}\0{after}") else ", "
     return match[0]
+
+
+def _is_difference(before: str, after: str) -> bool:
+    return any(pattern.search(f"{before[-24:]}\0{after[:24]}") for pattern in _DIFFERENCES)
 
 
 def star(match: re.Match[str]) -> str:
@@ -130,8 +161,6 @@ def star(match: re.Match[str]) -> str:
 
 def number_sign(match: re.Match[str]) -> str:
     before, after = around(match)
-    if re.match(r"'?s\b", after):
-        return " number"
     if re.match(r" ?\d|\s*of\b", after):
         return " number "
     if re.match(r" ?(?:\(|[A-Z]\b)| \w", after) or before.rstrip().endswith(("/", "divided by")):

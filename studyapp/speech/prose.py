@@ -11,14 +11,15 @@ _ORDINARY = re.compile(
     r"|(?<![\w.+-])[\w.+-]{1,64}@[\w-]{1,64}\.[\w.]{0,64}\w"
     r"|\b(?!0-[01]-[01]\b|1-[01]-[01]\b)\d{1,4}([-/])\d{1,4}\1\d{1,4}\b"
     r"|\b[A-G]#(?!\w)|\b[Cc]\+\+|\b[A-Z]{1,2}&[A-Z]\b"
-    rf"|(?<=\d ){_UNIT}/{_UNIT}\b|\bk[mg]/{_UNIT}\b"
+    rf"|(?<=\d ){_UNIT}/{_UNIT}\b|\bk[mg]/{_UNIT}\b|(?<=\d) ?[µμ][gmsLl]\b"
 )
 _LAYOUT = [
     rule("[\u2010\u2011]", "-"),
+    rule(r"\[sound:[^\[\]]*\]", " "),
     rule(r"[►❖¤•➡▪▫■□●○◦‣⁃▶▸➢➤◆◇]\ufe0f?|(?<!\S)-{3,}(?!>)", "\n"),
     # A dash before a word opens a point; before a number or a lone letter it is a minus.
     rule(r"(?<![^\s.:])(?<!= )-{1,2}(?=[*\"“]{0,3}(?:[^\W\d]{2}(?!\w{0,3}\()|[AaI] \w\w|\d=))", "\n"),
-    rule(r"^ ?(?:[-–*+·]|#{1,6}) ", ""),
+    rule(r"^ ?[-–*·] (?=[^\W\d]{2})", ""),
     rule(r"(?<![^\s])\(?(\d{1,2})[.)](?=[A-Z])", r"\n\1: "),
 ]
 _OPTIONS = [rule(r"(?<!\S)([a-e])\.(?=[A-Z][a-z])", lambda m: f"\nOption {m[1].upper()}: ")]
@@ -50,4 +51,6 @@ def sentences(text: str) -> list[str]:
     """Tidy text, with a stop at the end of each line but the last, so that the voice pauses there."""
     lines = [line for line in (line.rstrip(" ,;") for line in apply(_TIDY, text).split("\n")) if line]
     stopped = [line if line[-1] in ".?!:。？！" else f"{line}." for line in lines[:-1]] + lines[-1:]
-    return [part for line in stopped for part in re.split(r"(?<=[^\d\s]{3}[.?!]) |(?<=[。？！])", line) if part]
+    return [
+        part for line in stopped for part in re.split(r"(?<=[^\d\s]{3}[.?!]) |(?<=[。？！])", line) if part
+    ]

@@ -7,12 +7,13 @@ from studyapp.speech.rules import apply, around, rule
 # Engines spell out what they can't pronounce. These they would try to pronounce.
 _SPELT = {
     "AI", "AIC", "ANN", "API", "AUC", "BI", "BIC", "CI", "EDA", "EF", "EM", "ERP", "ETL", "EW", "IDF", "IID",
-    "IQR", "KPI", "LDA", "MAE", "MAPE", "MLE", "MSE", "OLS", "OLTP", "OOB", "PCA", "RMSE", "ROC", "ROI", "SSE",
+    "IQR", "KPI", "LDA", "MAE", "MAPE", "MLE", "MSE", "OLS", "OLTP", "OOB", "PCA", "RMSE", "ROC", "ROI",
+    "SSE",
 }  # fmt: skip
 _SMALL_WORDS = {"A", "AN", "AND", "FOR", "IN", "IS", "OF", "ON", "OR", "THE", "TO", "VS"}
 _DATA_MINING = re.compile(
-    r"\b(?:data|mining|warehous|OLAP|OLTP|classif|cluster|regress|item ?set|apriori|business|variable|WOE|rules"
-    r"|techniques?|predict|DW|DM|DSS|BI\b)",
+    r"\b(?:data|mining|warehous|OLAP|OLTP|classif|cluster|regress|item ?set|apriori|business|variable|WOE"
+    r"|rules|techniques?|predict|DW|DM|DSS|BI\b)",
     re.IGNORECASE,
 )
 _NOT_AFTER_VERSUS = r"is|are|and|or|in|of|to|with|has|that|for|at|on|by|as|from|if|be|we|can|the"
@@ -25,11 +26,18 @@ def is_data_mining(side: str) -> bool:
 
 
 def spelt(word: str) -> str:
-    return " ".join(word) if word in _SPELT or re.fullmatch(r"[B-DF-HJ-NP-TV-XZ]{2,5}", word) and not _roman(word) else word
+    return (
+        " ".join(word)
+        if word in _SPELT or (re.fullmatch(r"[B-DF-HJ-NP-TV-XZ]{2,5}", word) and not _roman(word))
+        else word
+    )
 
 
 def expand(text: str, data_mining: bool) -> str:
-    return apply(_FIELD if data_mining else [], apply(_SHORTHAND, text))
+    text = apply(_SHORTHAND, text)
+    if re.search(r"(?i)\bwoe\b|weight of evidence", text):
+        text = re.sub(r"\bIV\b", "information value", text)
+    return apply(_FIELD, text) if data_mining else text
 
 
 def acronyms(text: str) -> str:
@@ -42,7 +50,9 @@ def _roman(word: str) -> bool:
 
 def _versus(match: re.Match[str]) -> str:
     before, _ = around(match)
-    is_variable = re.search(r"(?i)\b(?:vector|node|vertex|velocity|speed|value|voltage|and|of|to|let) $", before)
+    is_variable = re.search(
+        r"(?i)\b(?:vector|node|vertex|velocity|speed|value|voltage|and|of|to|let) $", before
+    )
     return match[0] if is_variable else "versus "
 
 
@@ -78,7 +88,7 @@ _SHORTHAND = [
     rule(r"\betc\b", "et cetera"),
     rule(r"\b(?:AKA|aka|a\.k\.a\b\.?)(?!\w)", "also known as"),
     rule(r"\biff\b", "if and only if"),
-    rule(r"(?i)\bvs\b\.?", "versus "),
+    rule(r"(?i)\bvs\b\.?(?= ?\w)(?! Code)", "versus "),
     rule(rf"(?:(?<=\w\w )|(?<=[?(] )|(?<=\())v\.? (?=[A-Za-z]{{2}})(?!(?:{_NOT_AFTER_VERSUS})\b)", _versus),
     rule(r"(?i)\bmin[ _]?sup\b", "minimum support"),
     rule(r"(?i)\bmin[ _]?conf\b", "minimum confidence"),
@@ -93,15 +103,14 @@ _SHORTHAND = [
     rule(r"(?i)\bass(?:oc)?\.? (?=rule)", "association "),
     rule(r"\bSeq\.? (?=rule|pattern)", "sequence "),
     rule(r"\b[Ee]xec\.(?= \w)", "executive"),
-    rule(r"\bDec\.(?= (?:[Ss]upport|[Tt]ree|[Mm]ak|[Rr]ule))", "decision"),
     rule(r"\bOLAP\b", "oh-lap"),
 ]
 # Other subjects use these for other things.
 _FIELD = [
+    rule(r"\bDec\.(?= [A-Za-z])", "decision"),
     rule(r"\bDM\b", "data mining"),
     rule(r"\bDWH?\b", "data warehouse"),
     rule(r"\bWOE\b", "weight of evidence"),
-    rule(r"(?<=weight of evidence)(\W{1,3}(?:and )?)IV\b", r"\1information value"),
 ]
 _CAPITALS = [
     rule(r"\b[A-Z][A-Z']{1,30}(?:[ -][A-Z][A-Z']{0,30}){0,20}\b", _shouted),

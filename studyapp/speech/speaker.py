@@ -68,7 +68,9 @@ class Speaker:
             return Clip(path, candidate.engine, trouble and f"{trouble}, so {candidate.label} spoke instead.")
         if self._listed:
             raise SpeechUnavailable("No voice could read this text.")
-        raise SpeechUnavailable(f"No speech engine was found. To install one, run: {system.install_command()}")
+        raise SpeechUnavailable(
+            f"No speech engine was found. To install one, run: {system.install_command()}"
+        )
 
     def close(self) -> None:
         """Stop Piper's process now. It also ends by itself when this one does."""

@@ -17,7 +17,9 @@ SIGNS = {
     "⊈": "is not a subset of or equal to", "∪": "union", "∩": "intersection", "∖": "without", "⧵": "without",
     "∧": "and", "∨": "or", "¬": "not", "⊕": "exclusive or", "∀": "for all", "∃": "there exists",
     "∴": "therefore", "∵": "because", "⊥": "perpendicular to", "⟂": "perpendicular to",
-    "⫫": "is independent of", "⊤": "transpose", "∘": "composed with", "⊙": "times, element by element,",
+    "⫫": "is independent of", "⊤": "transpose",
+    "⊺": "transpose", "⋆": "star",
+    "∘": "composed with", "⊙": "times, element by element,",
     "⊗": "tensor", "⋈": "joined with", "⨝": "joined with",
     "→": "implies", "⟶": "implies", "⇒": "implies", "⟹": "implies", "↦": "maps to",
     "←": "becomes", "⟵": "becomes", "⇐": "follows from", "↑": "up", "↓": "down",
@@ -47,6 +49,6 @@ def name(char: str) -> str:
 def power(exponent: str) -> str:
     """What follows the base, given the exponent in words."""
     known = {"2": "squared", "3": "cubed", "T": "transpose", "times": "star", "composed with": "degrees"}
-    if exponent in ("transpose", "prime", "double prime", "prime prime", "plus", "minus"):
+    if exponent in ("transpose", "star", "prime", "double prime", "prime prime", "plus", "minus"):
         return exponent
     return known.get(exponent, f"to the power {exponent},")

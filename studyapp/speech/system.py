@@ -44,7 +44,9 @@ def speak(words: str, voice: str, speed: float, out: Path) -> None:
 def _run(**job: str | float) -> None:
     command = [sys.executable, "-P", str(WORKER)]
     try:
-        subprocess.run(command, input=json.dumps(job).encode(), capture_output=True, timeout=TIMEOUT, check=True)
+        subprocess.run(
+            command, input=json.dumps(job).encode(), capture_output=True, timeout=TIMEOUT, check=True
+        )
     except subprocess.CalledProcessError as error:
         raise VoiceFailed(f"pyttsx3 stopped: {error.stderr.decode(errors='replace')[-300:]}") from error
     except subprocess.TimeoutExpired as error:

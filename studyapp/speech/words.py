@@ -10,6 +10,7 @@ from studyapp.speech.blocks import GAP, Node, Stretch, stretches
 from studyapp.speech.clean import printable, sayable
 from studyapp.speech.rules import FORMULA
 from studyapp.speech.voices import base_language
+from studyapp.text import cloze
 from studyapp.text.content import Markup
 from studyapp.text.maths import mathml
 from studyapp.text.render import to_html
@@ -49,29 +50,37 @@ def _read(source: str, markup: Markup, language: str) -> Iterator[tuple[int | No
     source = _without_secrets(source)
     english = base_language(language) in ("", "en")
     data_mining = shorthand.is_data_mining(source)
+    label = ""
     for stretch in stretches(to_html(source, markup)):
-        text, maths = _text_and_maths(stretch)
-        text = prose.english(text, data_mining) if english else prose.other_language(text)
-        first, *rest = text.split(FORMULA)
-        said = map(formulas.spoken if english else formulas.written, maths)
-        text = first + "".join(printable(formula) + after for formula, after in zip(said, rest, strict=True))
+        label = stretch.label or label  # An item's text may come in a paragraph of its own.
+        text = _said(stretch, english, data_mining) if stretch.parts else ""
         if sayable(text):
+            if label:
+                text = f"{'Option ' * (english and label.isalpha())}{label}: {text.lstrip()}"
+            label = ""
             yield stretch.block, prose.sentences(text)
 
 
+def _said(stretch: Stretch, english: bool, data_mining: bool) -> str:
+    text, maths = _text_and_maths(stretch)
+    first, *rest = (prose.english(text, data_mining) if english else prose.other_language(text)).split(
+        FORMULA
+    )
+    said = map(formulas.spoken if english else formulas.written, maths)
+    return first + "".join(printable(formula) + after for formula, after in zip(said, rest, strict=True))
+
+
 def _without_secrets(source: str) -> str:
-    """Each {{c1::...}} as a gap, with whatever braces and other clozes it holds."""
+    """With a gap for each raw cloze deletion, even one that is never closed."""
     kept: list[str] = []
-    depth = 0
-    for token in re.split(r"(\{\{[cC][\d,]+::|[{}])", source):
-        if token.startswith("{{"):
-            kept.append("" if depth else GAP)
-            depth += 2
-        elif depth:
-            depth += (token == "{") - (token == "}")
-        else:
+    hidden_until = -1
+    for index, token in enumerate(cloze.parse(source)):
+        if index > hidden_until and isinstance(token, cloze.Deletion):
+            kept.append(GAP)
+            hidden_until = token.end
+        elif index > hidden_until and isinstance(token, str):
             kept.append(token)
-    return re.sub(r"\[sound:[^\[\]]*\]", "", "".join(kept))
+    return re.sub(r"(?is)\{\{c[\d,]+::.*?(?:\}\}|\Z)", GAP, "".join(kept))
 
 
 def _text_and_maths(stretch: Stretch) -> tuple[str, list[Node]]:
@@ -81,15 +90,18 @@ def _text_and_maths(stretch: Stretch) -> tuple[str, list[Node]]:
     def marked(match: re.Match[str]) -> str:
         latex = next(group for group in match.groups() if group)
         if parsed := mathml(latex):
-            maths.extend(part for part in stretches(parsed)[0].parts if isinstance(part, Node))
+            maths.append(
+                Node("math", children=[p for p in stretches(parsed)[0].parts if isinstance(p, Node)])
+            )
             return FORMULA
-        return re.sub(r"\\([A-Za-z]*)", r" \1 ", latex)
+        return re.sub(r"[\\{}]", " ", latex)
 
-    text = "".join(
-        _LATEX.sub(marked, printable(part)) if isinstance(part, str) else maths.append(part) or FORMULA
-        for part in stretch.parts
-    )
-    return re.sub(" +", " ", text), maths
+    text: list[str] = []
+    for part in stretch.parts:
+        if isinstance(part, Node):
+            maths.append(part)
+        text.append(FORMULA if isinstance(part, Node) else _LATEX.sub(marked, printable(part)))
+    return re.sub(" +", " ", "".join(text)), maths
 
 
 def _gathered(sentences: list[str]) -> Iterator[str]:
@@ -106,4 +118,8 @@ def _pieces(sentence: str) -> list[str]:
     if len(sentence) <= LONGEST_PASSAGE:
         return [sentence]
     clauses = re.split(r"(?<=[,;:.]) |(?<=[，、；])", sentence)
-    return [piece for clause in clauses for piece in textwrap.wrap(clause, LONGEST_PASSAGE, break_on_hyphens=False)]
+    return [
+        piece
+        for clause in clauses
+        for piece in textwrap.wrap(clause, LONGEST_PASSAGE, break_on_hyphens=False)
+    ]
