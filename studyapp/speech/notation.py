@@ -17,6 +17,10 @@ _FUNCTIONS = (
     "|support|supp?|confidence|conf|lift|count|entropy|gini|gain|info|dist)"
 )
 _SUPERSCRIPTS, _SUBSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿⁱᵀ", "₀₁₂₃₄₅₆₇₈₉ᵢⱼₖₙₜ"
+_TYPED = {
+    "<=": "≤", ">=": "≥", "!=": "≠", "=/=": "≠", "~=": "≈", ":=": "≔", "==": " equals ", "<<": "≪",
+    "+/-": "±",
+}  # fmt: skip
 _ACCENTED = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar"}
 
 
@@ -112,13 +116,14 @@ _RULES = [
     rule(r"-{1,3}>|[→⟶]", operators.arrow),
     rule(r"<-(?= )", "←"),
     rule(r"<=|>=|!=|=/=|~=|:=|==|<<|\+/-", lambda m: _TYPED[m[0]]),
-    rule(r"(?<=[a-z]{3})\^(?=[a-z]{3})|(?<=\))\^(?=\w{1,20}\()| \^ (?=[A-Za-z])", " and "),
+    rule(r"(?<=[a-z]{3})\^(?=[a-z]{3})|(?<=\))\^(?=\w{1,20}\()|(?<!\d) \^ (?=[A-Z]|[a-z]{3})", " and "),
     rule(r"(?<== )-(?=[a-z]{2,9}\()|(?<!\S)-(?=(?:sum|log|ln)\()", " minus "),
     rule(r"(?<=\))(?= ?[Pp]\(|(?:log|ln|exp)\d?\(|\()", " times "),
     rule(r"(?<![\w)])\((-?\d{1,6}(?:\.\d{1,6})?), ?(-?\d{1,2}(?:\.\d{1,6})?)\)", _point),
     rule(r"(?<!\w)([a-zA-Z])\((?=[\w.]{1,9} ?[-−+] ?[\w.]{1,9}\))(?<![fghFOP]\()", r"\1 times ("),
     rule(r"(?<=\b\d)(?=\([\w.]{1,9} ?[-−+] ?[\w.]{1,9}\))", " times "),
     rule(r"\bE\[([^\[\]]{1,40})\]", r"E(\1)"),
+    rule(r"\b([A-Z][a-z]{1,12})_(\w{1,9})(?=\()", r"\1 sub \2"),
     rule(r"/ /", "/"),
     rule("/", operators.slash),
     rule("[-–]", operators.dash),
@@ -151,14 +156,15 @@ _RULES = [
     rule(r"(?<![\w|])\|(?! )([^|]{1,40})(?<! )\|", r" the absolute value of ⟮\1⟯"),
     rule(r"\{([^{}|:]{1,20})[|:]([^{}]{1,80})\}", r" the set ⟮\1 such that \2⟯"),
     rule(r"(⟮[^⟮⟯()|]{1,40}|(?<!\w)\w)\|", r"\1 given "),
-    rule(r"\{([^{}()⟮]{1,200})\}", r" the set ⟮\1⟯"),
+    rule(r"\{([^{}()⟮;]{1,200})\}", r" the set ⟮\1⟯"),
     rule(r"\{ ?\}", " the empty set "),
     rule(r"(?:(?<=\d)|(?<=[A-Z]{2})) x (?=\d|[A-Z]{2})", " times "),
     rule(r"(?<=\b[nkr])!", " factorial "),
     rule(rf"~ ?(?=[$£€]?\d|{FORMULA})", " about "),
     rule(r"(?<=\b[A-Za-zα-ω] )~(?= )", "∼"),
     rule("~", " tilde "),
-    rule("&", " and "),
+    rule("&+", " and "),
+    rule(r" \|\| ", " or "),
     rule("@", " at "),
     rule(r"[|{}]", ", "),
     rule("_", " "),
@@ -170,14 +176,3 @@ _RULES = [
     rule("⟮", " "),
     rule("⟯", ", "),
 ]
-_TYPED = {
-    "<=": "≤",
-    ">=": "≥",
-    "!=": "≠",
-    "=/=": "≠",
-    "~=": "≈",
-    ":=": "≔",
-    "==": " equals ",
-    "<<": "≪",
-    "+/-": "±",
-}

@@ -16,14 +16,16 @@ _QUANTITY = (
 )
 # In these, \0 stands for the dash.
 _DIFFERENCES = [
-    re.compile(r"(?:^|[\s(\[{=<>,^/*])\0(?:\.?\d|[a-zα-ω](?![a-zA-Z'])|[(∞Σ∑√])"),  # -1, -x
-    re.compile(
-        r"(?<![\w-])(?:[a-zKMN]\0\d|\d+\0[a-ce-zA-CE-Z]|[A-Z]\d\0[A-Z]\d|[nN]\0[kmp])(?![\w-])"
-    ),  # n-1, 1-p
-    re.compile(
-        r"\([\w.^]{1,9} ?\0 ?[\w.^]{1,9}\) ?(?:[(^*]|divided by|times)|\|[\w.]+ ?\0 ?[\w.]+\|"
-    ),  # (a-b)^2
-    re.compile(r"\d ?\0 ?[\d.]+ ?= ?[-\d]"),  # 3-5 = -2
+    # -1, -x
+    re.compile(r"(?:^|[\s(\[{=<>,^/*])\0(?:\.?\d|[a-zα-ω](?![a-zA-Z'])|[(∞Σ∑√])"),
+    # n-1, 1-p, Q3-Q1
+    re.compile(r"(?<![\w-])(?:[a-zKMN]\0\d|\d+\0[a-ce-zA-CE-Z]|[A-Z]\d\0[A-Z]\d|[nN]\0[kmp])(?![\w-])"),
+    # (a-b)^2, |a-b|
+    re.compile(r"\([\w.^]{1,9} ?\0 ?[\w.^]{1,9}\) ?(?:[(^*]|divided by|times)|\|[\w.]+ ?\0 ?[\w.]+\|"),
+    # 1-error
+    re.compile(rf"(?<![\w.])1 ?\0 ?(?:{_QUANTITY}|specificity|sensitivity|alpha|[FT][PN]R)\b"),
+    # 3-5 = -2
+    re.compile(r"\d ?\0 ?[\d.]+ ?= ?[-\d]"),
 ]
 _SPACED_DIFFERENCE = re.compile(r"(?:(?<!\w)\w(?:\d|_\w+)?|\)) \0 (?:\d+|\w(?:\d|_\w+)?)\b(?! [a-z]{2})")
 
@@ -47,7 +49,7 @@ def _chained(match: re.Match[str], sign: str, others: int) -> bool:
 
 def arrow(match: re.Match[str]) -> str:
     before, after = around(match)
-    if re.match(r" ?(?:∞|inf)", after) or (
+    if re.match(r" ?(?:∞|inf(?:inity)?\b)", after) or (
         re.search(r"\b[a-z] ?$", before) and re.match(r" ?0\b(?!\.)", after)
     ):
         return " tends to "
@@ -105,8 +107,10 @@ def slash(match: re.Match[str]) -> str:
         top, bottom = re.findall(r"\d+", before)[-1], re.findall(r"\d+", after)[0]
         is_fraction = int(top) < int(bottom) and (int(bottom) <= 10 or bottom.endswith("0"))
         return " over " if is_fraction or _in_equation(match) else "/"
-    bracketed = (left and re.match(rf" ?[(#|√{FORMULA}]", after)) or (
-        re.search(r"[-−+^*][\w .]{1,12}\) ?$", before) or right and re.search(rf"[)|{FORMULA}] ?$", before)
+    bracketed = (
+        (left and re.match(rf" ?[(#|√{FORMULA}]", after))
+        or (right and re.search(rf"[)|{FORMULA}] ?$", before))
+        or re.search(r"[-−+^*][\w .]{1,12}\) ?$", before)
     )
     letter_and_number = re.search(r"(?<!\w)(?:\d+/[a-zA-Z]|[a-z]/\d+)(?!\w)", f"{before[-8:]}/{after[:8]}")
     defined = re.search(r"= ?(?:\w+ ){0,2}\w+ ?$", before) and re.match(

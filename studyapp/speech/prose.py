@@ -14,11 +14,16 @@ _ORDINARY = re.compile(
     rf"|(?<=\d ){_UNIT}/{_UNIT}\b|\bk[mg]/{_UNIT}\b|(?<=\d) ?[µμ][gmsLl]\b"
 )
 _LAYOUT = [
+    rule(r"(?<=:)-(?= )|\\(?=[.,:;])", ""),
     rule("[\u2010\u2011]", "-"),
     rule(r"\[sound:[^\[\]]*\]", " "),
+    rule(r"(?<=\b\w) • (?=\w\b)|(?<=\w)•(?=\w\b)", "⋅"),
     rule(r"[►❖¤•➡▪▫■□●○◦‣⁃▶▸➢➤◆◇]\ufe0f?|(?<!\S)-{3,}(?!>)", "\n"),
     # A dash before a word opens a point; before a number or a lone letter it is a minus.
-    rule(r"(?<![^\s.:])(?<!= )-{1,2}(?=[*\"“]{0,3}(?:[^\W\d]{2}(?!\w{0,3}\()|[AaI] \w\w|\d=))", "\n"),
+    rule(
+        r"(?<![^\s.:])(?<!= )-{1,2}(?=[*\"“]{0,3}(?:(?:[A-Z][A-Za-z]|[a-z]{5})(?!\w{0,3}\()|[AaI] \w\w|\d=))",
+        "\n",
+    ),
     rule(r"^ ?[-–*·] (?=[^\W\d]{2})", ""),
     rule(r"(?<![^\s])\(?(\d{1,2})[.)](?=[A-Z])", r"\n\1: "),
 ]

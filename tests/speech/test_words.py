@@ -48,6 +48,11 @@ from tests.shared import shared
         ("centroid = middle of a group", "centroid means middle of a group"),
         ("Specificity =", "Specificity"),
         ("n(n-1)", "n times the quantity n minus 1"),
+        ("1-specificity", "1 minus specificity"),
+        ("Info_A(D)", "Info sub A of D"),
+        ("raw data -> information", "raw data leads to information"),
+        ("w • x", "w times x"),
+        ("2 ^ n", "2 to the power n"),
         ("Q3-Q1", "Q3 minus Q1"),
         ("3-5 = -2", "3 minus 5 equals minus 2"),
         ("0.2-0.4", "0.2 to 0.4"),
@@ -90,6 +95,7 @@ def test_notation_is_said_as_a_lecturer_would(text, said):
         "pre- and post-test",
         "λόγος",
         "5 µg",
+        "-ing and -ed",
     ],
 )
 def test_ordinary_text_stays_as_it_is(text):
