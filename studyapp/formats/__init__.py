@@ -6,13 +6,12 @@ layout, and a `RANK`. Low ranks are asked first: they are the layouts with the s
 
 import pkgutil
 import re
-import zipfile
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
 from pathlib import Path, PurePath
 
-from studyapp.formats import limits
+from studyapp.formats import anki, limits, xlsx
 from studyapp.formats.decoding import decode
 from studyapp.formats.notes import FormatError, Reading
 from studyapp.formats.options import Options
@@ -54,16 +53,10 @@ def read(path: Path, name: str, options: Options = Options()) -> Reading:  # noq
 
 
 def _read_zip(path: Path, name: str, options: Options) -> Reading:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = archive.namelist()
-    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-        raise FormatError("The file is damaged or cut short. Export or download it again.") from error
-    if "xl/workbook.xml" in members:
-        from studyapp.formats import xlsx
-
-        return xlsx.read(path, PurePath(name).stem, options)
-    raise FormatError("This ZIP file holds neither an Anki collection nor an Excel workbook.")
+    # Uploads are stored under other names, and a damaged package deserves the Anki reader's message.
+    if name.lower().endswith((".apkg", ".colpkg")) or anki.is_package(path):
+        return anki.read(path, PurePath(name).stem, options.media_dir)
+    return xlsx.read(path, PurePath(name).stem, options)
 
 
 def _read_text(path: Path, name: str, options: Options) -> Reading:
@@ -75,6 +68,7 @@ def _read_text(path: Path, name: str, options: Options) -> Reading:
         raise FormatError("This is a binary file, not text: it holds NUL characters.")
     if text.count("\n") > limits.MAX_LINES:
         raise FormatError(f"The file has more than {limits.MAX_LINES:,} lines. Split it into smaller files.")
+    text = _unfenced(text)
     for kind, opening in FOREIGN.items():
         if opening.match(text[:1000].lstrip()):
             raise FormatError(f"This is {kind}, which studyapp can't read. Paste its cards as text or CSV.")
@@ -82,11 +76,22 @@ def _read_text(path: Path, name: str, options: Options) -> Reading:
     for reader in _readers():
         if reading := reader(source):
             return reading
+    if source.ending in {".csv", ".tsv"}:
+        raise FormatError("The table has only one filled column. A card needs a front and a back.")
     raise FormatError(UNKNOWN)
+
+
+def _unfenced(text: str) -> str:
+    """Text copied from a chat often comes inside one code fence. Its first line stays, empty, for the count."""
+    fenced = re.match(r"\s*```\w*[ \t]*\n", text)
+    if fenced and text.count("```") == 2 and text.rstrip().endswith("\n```"):
+        return "\n" * fenced[0].count("\n") + text[fenced.end() :].rstrip().removesuffix("```")
+    return text
 
 
 @cache
 def _readers() -> list[Callable[[Source], Reading | None]]:
-    modules = [import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)]
+    names = [found.name for found in pkgutil.iter_modules(__path__) if not found.ispkg]
+    modules = [import_module(f"{__name__}.{name}") for name in names]
     formats = [module for module in modules if hasattr(module, "RANK")]
     return [module.read for module in sorted(formats, key=lambda module: module.RANK)]

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from studyapp.formats.notes import ParsedNote, Reading, Skipped
 from studyapp.formats.source import Passage, Source, excerpt, page
+from studyapp.formats.table import announces_itself
 from studyapp.text.content import Content
 
 RANK = 20
@@ -31,7 +32,7 @@ def read(source: Source) -> Reading | None:
     while start < len(lines) and (not lines[start] or COLUMN.fullmatch(lines[start])):
         start += 1
     rows = _rows(source.lines, start)
-    if not rows:
+    if not rows or announces_itself(source):
         return None
     notes, skipped = [], []
     for row in rows:

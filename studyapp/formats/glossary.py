@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from studyapp.formats.notes import ParsedNote, Reading, Skipped
+from studyapp.formats.quizlet_page import stated_count
 from studyapp.formats.source import Source, excerpt, page
 from studyapp.text.content import Content
 
@@ -36,7 +37,7 @@ class Entry(NamedTuple):
 def read(source: Source) -> Reading | None:
     lines = [line.rstrip() for line in source.lines]
     entries = _entries(lines)
-    if len(entries) < 2 or not _is_glossary(source, entries):
+    if len(entries) < 2 or stated_count(source) or not _is_glossary(source, entries):
         return None
     footers = (n for n in range(entries[1].index + 1, len(lines)) if FOOTER.match(lines[n].strip()))
     end = next(footers, len(lines))
@@ -102,13 +103,23 @@ def _is_glossary(source: Source, entries: list[Entry]) -> bool:
         return True
     # Terms that alternate with their definitions are a Quizlet page, colons or not.
     lengths = [len(paragraph.text) for paragraph in paragraphs]
-    starts = {entry.index + 1 for entry in entries}
+    # A term alone on its line, or with a full sentence, is an entry wherever it stands.
+    starts = {entry.index + 1 for entry in entries if not entry.rest or entry.rest.endswith(".")}
     for first in (0, 1):
         pairs = range(first, len(lengths) - 1, 2)
         alternate = _share([lengths[n] * 1.3 < lengths[n + 1] for n in pairs]) >= 0.8
         if len(pairs) >= 3 and alternate and not all(paragraphs[n].line in starts for n in pairs[1:]):
             return False
-    return len(entries) >= 0.35 * len(paragraphs) and len(entries) >= 0.1 * len(source.lines) / 2
+    # Nor has a glossary many short paragraphs that define nothing.
+    opened = {entry.index + 1 for entry in entries}
+    inside = [
+        text
+        for line, text in paragraphs
+        if line not in opened and entries[0].index < line <= entries[-1].index
+    ]
+    bare = sum(len(text) < 70 and not re.search(r"[.=\n]", text[2:]) and len(text) > 1 for text in inside)
+    enough = max(0.35 * len(paragraphs), 0.05 * len(source.lines), 2 if _is_shouted(entries[0].term) else 3)
+    return len(entries) >= enough and bare <= len(entries) / 4
 
 
 def _share(flags: list[bool]) -> float:

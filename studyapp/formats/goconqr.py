@@ -7,6 +7,7 @@ from studyapp.formats import limits
 from studyapp.formats.notes import ParsedNote, Reading
 from studyapp.formats.seams import Splitter
 from studyapp.formats.source import Passage, Source, page
+from studyapp.formats.table import announces_itself
 from studyapp.text.content import Content
 
 RANK = 30
@@ -14,7 +15,7 @@ FIRST = re.compile(r"[-*•]\s1(?!\s|$)")
 COUNT = re.compile(r".*\((\d{1,7})\)")
 NUMBER = re.compile(r"(?<!\S)[-*•][^\S\n]([1-9]\d{0,6})(?=\S)")
 # What follows a number that belongs to an answer: "10 - 20%", "x - 2y", "- 3rd".
-QUANTITY = re.compile(r"[\d.,;:%)/*+=^-]|(?:[a-z]|st|nd|rd|th|[kcm][gm])\b")
+QUANTITY = re.compile(r"\d++(?![A-Z])|[.,;:%)/*+=^-]|(?:[a-z]|st|nd|rd|th|[kcm][gm])\b")
 KIND = re.compile(r"flash ?cards?|fichas|karteikarten|fiches|fiszki", re.I)
 FOOTER = re.compile(r"info(?:rma\w+|s)?|deta[il]l+e?s|detalhes", re.I)
 
@@ -31,7 +32,7 @@ class Mark:
 
 def read(source: Source) -> Reading | None:
     first = next((n for n, line in enumerate(source.lines[:60]) if FIRST.match(line.strip())), None)
-    if first is None:
+    if first is None or announces_itself(source):
         return None
     head = [Passage(n, line.strip()) for n, line in enumerate(source.lines[:first], 1) if line.strip()]
     stated = COUNT.fullmatch(head[-1].text) if head else None

@@ -13,7 +13,7 @@ from studyapp.formats.prose import front_matter, outside_code
 from studyapp.formats.source import Source, excerpt
 from studyapp.text.content import Kind, Markup
 
-RANK = 40
+RANK = 10
 KEYS = {
     "Q": "front",
     "C": "cloze",
@@ -100,7 +100,9 @@ def _is_ours(source: Source, blocks: list[Block]) -> bool:
         return False
     if source.ending in {".md", ".markdown"} or "title" in roles[:2]:
         return True
-    return len(blocks) - 1 >= 0.4 * len(source.paragraphs) and len(blocks[0].lines) <= 10
+    opening = [line for line in blocks[0].lines if line.strip()]
+    is_page = len(opening) > 3 or any(line.endswith("|") for line in opening)
+    return not is_page and len(blocks) - 1 >= 0.4 * len(source.paragraphs)
 
 
 def _blocks(lines: list[str], start: int = 0) -> Iterator[Block]:
@@ -109,7 +111,7 @@ def _blocks(lines: list[str], start: int = 0) -> Iterator[Block]:
     block = Block("description", start + 1, [""])
     for number, line, outside in outside_code(lines, start, KEY):
         key = KEY.match(line) if outside else None
-        if key and strict and key[1] not in KEYS and _is_cards_own(key[1], block):
+        if key and (_is_choice(lines, number) or (strict and _is_cards_own(key[1], block))):
             key = None
         if key:
             yield block
@@ -126,7 +128,18 @@ def _blocks(lines: list[str], start: int = 0) -> Iterator[Block]:
     yield block
 
 
+def _is_choice(lines: list[str], number: int) -> bool:
+    """Whether the line is one of a question's choices, "A:", "B:", "C:", which the real answer follows."""
+    line, after = lines[number - 1], lines[number : number + 8]
+    if line.startswith("C:"):
+        return number > 1 and lines[number - 2].startswith("B:")
+    keys = [text[:2] for text in after if text.startswith(("Q:", "A:"))]
+    return line.startswith("A:") and "".join(after[:1]).startswith("B:") and keys[:1] == ["A:"]
+
+
 def _is_cards_own(key: str, block: Block) -> bool:
+    if key in KEYS:
+        return False
     return len(key) == 1 or key.lower() == "question" or (key.lower() == "answer" and block.role != "front")
 
 
@@ -145,7 +158,10 @@ def _note(card: list[Block]) -> ParsedNote:
         if not fields.CLOZE.search(values["front"]):
             raise ValueError("has no answer")
         kind = Kind.CLOZE
-    return fields.to_note(values, card[0].line, *fields.declared(values, Markup.MARKDOWN, kind))
+    note = fields.to_note(values, card[0].line, *fields.declared(values, Markup.MARKDOWN, kind))
+    if any(line.startswith("Q:") for block in card for line in block.lines[1:]):
+        note.doubt = "A code block in this card holds a “Q:” line. Check that its fence is closed."
+    return note
 
 
 def _with_gaps(text: str) -> str:
@@ -198,6 +214,10 @@ def _field(key: str, text: str) -> str:
 
 def _survives(written: str, text: str) -> bool:
     """Whether the reader would give this text back, and still see the card after it."""
-    *blocks, following = _blocks([*written.split("\n"), "Q: next"])
+    # What may come next: a card, or the end of a code fence that this text leaves open.
+    after = ["Q: next", "```", "~~~"]
+    *blocks, following = _blocks([*written.split("\n"), *after])
     texts = [block.text() for block in blocks]
-    return following.lines == ["next"] and "\r" not in text and texts in ([text], ["", text])
+    # Whether "B:" makes choices of its neighbours depends on the lines around it.
+    intact = following.lines == ["next", *after[1:]] and not re.search(r"\r|^B:", text, re.M)
+    return intact and texts in ([text], ["", text])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
+CLOSING = re.compile(r"`{3,}|~{3,}")
 TITLE = re.compile(r"(?:name|title)\s*[=:](.*)", re.I)
 
 
@@ -22,12 +23,15 @@ def outside_code(
 ) -> Iterator[tuple[int, str, bool]]:
     """Each line with its number, and whether it stands outside fenced code. A fence may follow a key."""
     fence = ""
+    # A fence that nothing closes would swallow every later card, so it counts as text.
+    last = {line.strip()[0]: n for n, line in enumerate(lines, 1) if CLOSING.fullmatch(line.strip())}
     for number, line in enumerate(lines[start:], start + 1):
         yield number, line, not fence
         if fence:
-            if line.strip().startswith(fence) and not line.strip().strip(fence[0]):
+            if line.strip().startswith(fence) and CLOSING.fullmatch(line.strip()):
                 fence = ""
         elif "```" in line or "~~~" in line:
             keyed = key.match(line) if key else None
-            if opening := FENCE.match(keyed[keyed.re.groups] if keyed else line):
+            opening = FENCE.match(keyed[keyed.re.groups] if keyed else line)
+            if opening and last.get(opening[1][0], 0) > number:
                 fence = opening[1]

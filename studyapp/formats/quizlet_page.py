@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from math import inf, log
+from math import inf, log, sqrt
 from statistics import fmean
 
 from studyapp.formats import limits
@@ -37,7 +37,10 @@ def read(source: Source) -> Reading | None:
     if len(parts) < (2 if count else 4):
         return None
     limits.check_cards(len(parts) // 2)
-    roles = _roles([part.text for part in parts], may_have_title=not count)
+    if count and len(parts) == 2 * int(count.text):
+        roles = [FRONT, BACK] * int(count.text)
+    else:
+        roles = _roles([part.text for part in parts], may_have_title=not count)
     title = source.name
     if count and source.paragraphs[0].line < count.line:
         title = source.paragraphs[0].text.partition("\n")[0]
@@ -89,17 +92,20 @@ def _roles(texts: list[str], may_have_title: bool) -> list[int]:
     """Each paragraph's role. One lost paragraph would swap all later sides, so the set's rhythm decides."""
     sizes = [log(len(text)) for text in texts]
     middle = fmean(sizes)
-    short = [max(-1.0, min(1.0, 2 * (middle - size))) for size in sizes]
-    # Where lengths don't alternate, as in a word list, they say nothing about the sides.
-    rhythm = max(0.0, 2 * fmean(a * b < 0 for a, b in pairwise(short)) - 1)
-    asks = [text.endswith("?") - (text[0] in f"-{BULLETS}") for text in texts]
-    can_title = may_have_title and len(texts[0]) <= 200 and not texts[0].endswith("?")
-    title = rhythm * short[0] if can_title else -inf
+    short = [max(-1.0, min(1.0, 1.3 * (middle - size))) for size in sizes]
+    # Where lengths alternate no more than by chance, as in a word list, they say nothing about the sides.
+    chance = 0.5 + 0.7 / sqrt(len(texts))
+    rhythm = max(0.0, min(1.0, 6 * (fmean(a * b < 0 for a, b in pairwise(short)) - chance)))
+    # Some sets put the definition first, but none puts a question second.
+    terms = [rhythm * s - (text[0] in BULLETS) for s, text in zip(short, texts, strict=True)]
+    asks = [text.endswith("?") and len(text) < 200 for text in texts]
+    can_title = may_have_title and len(texts[0]) <= 200 and not asks[0]
+    title = terms[0] if can_title else -inf
     roles: list[int] = []
     # A second lost paragraph needs far more evidence than the first.
     for cost in (3.0, 10.0):
-        usual = _align([rhythm * s + a for s, a in zip(short, asks, strict=True)], title, cost)
-        swapped = _align([a - rhythm * s for s, a in zip(short, asks, strict=True)], title, cost)
+        usual = _align([ask + term for term, ask in zip(terms, asks, strict=True)], title, cost)
+        swapped = _align([ask - term for term, ask in zip(terms, asks, strict=True)], title, cost)
         roles = (usual if usual[0] >= swapped[0] - 0.5 else swapped)[1]
         if roles.count(ALONE) < 2:
             break

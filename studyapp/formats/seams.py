@@ -61,11 +61,13 @@ class Splitter:
 
     def _score(self, left: str, right: str) -> float:
         """How well a run of letters parts into these two."""
-        commonness = [self._commonness(part.lower()) for part in (left, right)]
+        # A name such as MapReduce is as good as its last word.
+        last = re.split(r"(?<=[a-z])(?=[A-Z][a-z])", left)[-1]
+        commonness = [self._commonness(part.lower()) for part in (last, right)]
         words = sum(commonness) / 20
         if left[-1].islower() and right[0].isupper():
-            inner_capital = right[1:] != right[1:].lower() and not right.isupper()
-            return (7 if len(left) > 2 else 3) + words - inner_capital
+            unknown = not (commonness[1] or right.isupper())
+            return (7 if len(left) > 2 else 3) + words - 2 * unknown
         if len(left) > 1 and left[-2:].isupper() and commonness[1] and (len(right) > 2 or right == "A"):
             return 0 if right.isupper() and right != "A" else (3 if right == "A" else 6) + words
         if right.islower() and len(left) > 2 and all(commonness):

@@ -34,7 +34,9 @@ class Fit(NamedTuple):
 def fit(lines: list[str], start: int = 0) -> Fit:
     """The separator that explains the first rows best."""
     fits = [_fit(lines[start : start + 10 * SAMPLE_ROWS], separator) for separator in SEPARATORS]
-    # A tab is never punctuation.
+    # Between two quoted cells stands the separator, and a tab is never punctuation.
+    if quoted := re.match(r'"[^"\t]*"([,;|])"[^\t]*$', "".join(lines[start : start + 1])):
+        return fits[SEPARATORS.index(quoted[1])]
     if fits[0].parted >= 0.5:
         return fits[0]
     return max(fits, key=lambda found: 2 * found.parted + found.even - found.damaged)

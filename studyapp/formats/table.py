@@ -8,7 +8,7 @@ from itertools import islice
 from typing import IO
 
 from studyapp.formats import fields, limits, separators, sheet
-from studyapp.formats.columns import find_header
+from studyapp.formats.columns import find_header, role_of
 from studyapp.formats.notes import FormatError, ParsedDeck, Reading
 from studyapp.formats.quizlet_page import stated_count
 from studyapp.formats.source import Source
@@ -48,8 +48,10 @@ def rows(text: str) -> list[list[str]]:
 def announces_itself(source: Source) -> bool:
     """Whether the file opens with settings or a header, so that no cell can pass for another layout."""
     top = source.lines[:1]
-    header = list(separators.split(top, separators.fit(top).separator))
-    return bool(_settings(top)[0]) or find_header(header) is not None
+    roles = {
+        role_of(cell) for row in separators.split(top, separators.fit(top).separator) for cell in row.cells
+    }
+    return bool(_settings(top)[0]) or {"front", "back"} <= roles
 
 
 def read(source: Source) -> Reading | None:
@@ -74,7 +76,9 @@ def read(source: Source) -> Reading | None:
 
 
 def _is_table(source: Source, fit: separators.Fit) -> bool:
-    if not fit.parted or stated_count(source):
+    # As where a single column holds a few formulas.
+    accidental = fit.separator != "\t" and fit.parted < 0.7 and fit.damaged >= 0.6 * fit.parted
+    if not fit.parted or accidental or stated_count(source):
         return False
     top = list(islice(separators.split(source.lines[:200], fit.separator), 12))
     if source.ending in {".csv", ".tsv"} and fit.parted >= 0.5:

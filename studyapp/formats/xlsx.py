@@ -22,7 +22,7 @@ def read(path: Path, name: str, options: Options) -> Reading:
         raise
     # openpyxl passes on whatever its ZIP and XML parsers raise.
     except Exception as error:
-        raise FormatError("The workbook is damaged. Save it again, or export it as CSV.") from error
+        raise FormatError("The file is damaged or cut short. Save it again, or export it as CSV.") from error
     whole = Reading("Excel workbook", [])
     tables = [table for table in sheets if any(len(row.cells) > 1 for row in table.rows)]
     for table in sheets:
@@ -42,9 +42,12 @@ def _sheets(path: Path) -> Iterator[sheet.Sheet]:
     # Imported here because it takes a fifth of a second, and most files are not workbooks.
     import openpyxl
 
+    limits.check_bytes(path.stat().st_size)
     # zipfile never unpacks more than a member declares, so the declared sizes are a true bound.
     with zipfile.ZipFile(path) as archive:
-        limits.check_bytes(sum(m.file_size for m in archive.infolist() if "/media/" not in m.filename))
+        if "xl/workbook.xml" not in archive.namelist():
+            raise FormatError("This ZIP file is neither an Anki package nor an Excel workbook (.xlsx).")
+        limits.check_bytes(sum(member.file_size for member in archive.infolist()))
     count = 0
     # It warns of styles and extensions that it drops, none of which hold cards.
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):

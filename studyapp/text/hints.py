@@ -3,6 +3,7 @@
 import re
 from html import escape
 
+from studyapp.text import outline
 from studyapp.text.content import Markup
 from studyapp.text.points import points
 from studyapp.text.render import to_html
@@ -12,8 +13,8 @@ WORD = re.compile(r"\w+(?:['’]\w+)?")
 UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 NUMBER = re.compile(r"[-−+$£€]?\d[\d.,\s]*%?")
 # Shown whole among first letters: they give the sentence its shape and nothing else away.
-SMALL_WORDS = frozenset(
-    ["a", "an", "and", "are", "as", "at", "be", "by", "for", "from", "in", "into", "is", "it", "its", "of", "on", "or", "that", "the", "to", "which", "with"]
+SMALL_WORDS = re.compile(
+    r"an?|and|are|as|at|be|by|can|do|for|from|how|i[fnst]|into|its|o[fnr]|that|the|this|to|we|when|which|with"
 )
 BLANK = "_"
 MOST_POINTS = 8
@@ -24,9 +25,16 @@ def hints(back: str, hint: str, markup: Markup) -> list[str]:
     """Safe HTML for each hint: the author's own first."""
     lines = points(back, markup)
     # A line that only introduces a list is no point to recall.
-    items = [line for line in lines if not line.endswith(":")] or lines
+    if markup == Markup.PLAIN and len(lines) > 2 and _opens_a_list(back):
+        del lines[0]
+    items = [line for line in lines if not line.endswith(":") or len(line) > 60] or lines
     made = _generated(items, maths=markup != Markup.PLAIN)
     return [to_html(hint, markup), *made] if hint.strip() and hint.strip() != back.strip() else made
+
+
+def _opens_a_list(back: str) -> bool:
+    first, *rest = [piece for piece in outline.pieces(back) if piece.text]
+    return not first.kind and len(first.text) <= 60 and all(piece.kind for piece in rest)
 
 
 def _generated(items: list[str], maths: bool) -> list[str]:
@@ -109,7 +117,7 @@ def _words(text: str, maths: bool) -> list[str]:
 def _first_letters(items: list[str], maths: bool) -> list[str]:
     def mask(word: re.Match[str]) -> str:
         text = word[0]
-        if text in SMALL_WORDS:
+        if len(text) < len(word.string) and SMALL_WORDS.fullmatch(text.lower()):
             return text
         # The first letter of a number or of a lone letter is most of it.
         shown = "" if len(text) == 1 or text[0].isdigit() else text[0]
@@ -120,7 +128,10 @@ def _first_letters(items: list[str], maths: bool) -> list[str]:
     for item in items[:MOST_POINTS]:
         words = _words(FORMULA.sub(BLANK * 3, item) if maths else item, maths=False)
         lines.append(WORD.sub(mask, " ".join(words[:most])) + " …" * (len(words) > most))
-    if lines == [" ".join(item.split()) for item in items] or not re.search(r"[^\W_]", "".join(lines)):
+    hides = any(
+        line.rstrip(" …").count(BLANK) > item.count(BLANK) for line, item in zip(lines, items, strict=False)
+    )
+    if not hides or not re.search(r"[^\W_]", "".join(lines)):
         return []
     if len(items) == 1:
         return [f"<p>{escape(lines[0])}</p>"]

@@ -36,7 +36,7 @@ class Piece(NamedTuple):
 
 def pieces(text: str) -> list[Piece]:
     """The text's lines and list items, in order. An empty piece is a blank line."""
-    marks = sorted([*_symbols(text), *_dashes(text), *_numbers(text)])
+    marks = sorted({*_symbols(text), *_dashes(text), *_numbers(text)})
     found: list[Piece] = []
     for mark, end in zip([Mark(0, 0, ""), *marks], [*(mark.start for mark in marks), len(text)], strict=True):
         first, *rest = text[mark.end : end].rstrip().split("\n")
@@ -76,6 +76,11 @@ def _dashes(text: str) -> list[Mark]:
     opening = [mark for mark in spaced if not _before(text, mark.start)]
     if len(opening) == 1 and not re.match(r" [^\W\d]{2}", text[opening[0].end :]):
         opening = []
+    # In a list of "-items", a writer who slips into "- Item" still means one.
+    if tight:
+        later = [mark for mark in spaced if mark.start > tight[0].start and _before(text, mark.start)]
+        slips = [mark for mark in later if re.match(r" [A-Z][a-z]", text[mark.end : mark.end + 3])]
+        tight += slips if len(slips) > 1 and not opening else []
     return [
         *(tight if _is_list(text, tight) else []),
         # "--force" is an option, and "---force" an item.
@@ -95,7 +100,7 @@ def _is_list(text: str, marks: list[Mark]) -> bool:
         return False
     if len(marks) == 1:
         before, item = _before(text, marks[0].start).rstrip(), text[marks[0].end :].partition("\n")[0]
-        return len(item.split()) > 3 and (item[0].isupper() or before[-1:] in {"", ":", "."})
+        return len(item) > 20 and (item[0].isupper() or before[-1:] in {"", ":", "."})
     if all(not _before(text, mark.start) or text[mark.end].isupper() for mark in marks):
         return True
     words = sorted(len(text[mark.end : mark.end + 20].split()[0].strip(",.")) for mark in marks)

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -123,6 +124,23 @@ def _latex_passage(latex: str, formula: Formula) -> str:
     return "".join(formula(part, False) if n % 3 else escape(part) for n, part in enumerate(parts) if part)
 
 
+def _maths_block(state: StateBlock, first: int, last: int, silent: bool) -> bool:
+    """Lines between two $$. The plugin's own rule can't follow a line of text, and swallows "$$a$$ or $$b$$"."""
+
+    def line(number: int) -> str:
+        return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
+
+    if not line(first).startswith("$$") or line(first).count("$$") > 1 or state.is_code_block(first):
+        return False
+    end = next((n for n in range(first + 1, last) if "$$" in line(n) or not line(n)), None)
+    if end is None or not line(end).endswith("$$") or line(end).count("$$") > 1:
+        return False
+    if not silent:
+        state.push("math_block", "math", 0).content = "\n".join(map(line, range(first, end + 1)))[2:-2]
+        state.line = end + 1
+    return True
+
+
 def _markdown(formula: Formula) -> MarkdownIt:
     def maths(_: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
         token = tokens[index]
@@ -136,6 +154,7 @@ def _markdown(formula: Formula) -> MarkdownIt:
     parser.use(
         dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
     )
+    parser.block.ruler.at("math_block", _maths_block, {"alt": ["paragraph"]})
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, maths)
     for rule in ("html_inline", "html_block"):

@@ -6,15 +6,25 @@ from urllib.parse import quote, unquote
 
 import nh3
 
+
+def _names(text: str) -> set[str]:
+    return set(text.split())
+
+
 MEDIA_URL = "/media/"
-TEXT_TAGS = set(
-    ["a", "abbr", "audio", "b", "blockquote", "br", "caption", "cite", "code", "dd", "del", "details", "div", "dl", "dt", "em", "figcaption", "figure", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "i", "img", "ins", "kbd", "li", "mark", "ol", "p", "pre", "q", "rb", "rp", "rt", "ruby", "s", "samp", "small", "source", "span", "strike", "strong", "sub", "summary", "sup", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "u", "ul", "var", "video"]
+TEXT_TAGS = _names(
+    "a abbr audio b blockquote br caption cite code dd del details div dl dt em figcaption figure h1 h2 h3 "
+    "h4 h5 h6 hr i img ins kbd li mark ol p pre q rb rp rt ruby s samp small source span strike strong sub "
+    "summary sup table tbody td tfoot th thead tr u ul var video"
 )
-MATHS_TAGS = set(
-    ["math", "menclose", "merror", "mfrac", "mi", "mmultiscripts", "mn", "mo", "mover", "mpadded", "mphantom", "mprescripts", "mroot", "mrow", "ms", "mspace", "msqrt", "mstyle", "msub", "msubsup", "msup", "mtable", "mtd", "mtext", "mtr", "munder", "munderover", "none", "semantics"]
+MATHS_TAGS = _names(
+    "math menclose merror mfrac mi mmultiscripts mn mo mover mpadded mphantom mprescripts mroot mrow ms "
+    "mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover none semantics"
 )
-MATHS_ATTRIBUTES = set(
-    ["accent", "accentunder", "columnspan", "depth", "display", "displaystyle", "fence", "form", "height", "largeop", "linethickness", "lspace", "mathvariant", "maxsize", "minsize", "movablelimits", "notation", "rowspan", "rspace", "scriptlevel", "separator", "stretchy", "style", "symmetric", "voffset", "width"]
+MATHS_ATTRIBUTES = _names(
+    "accent accentunder columnspan depth display displaystyle fence form height largeop linethickness "
+    "lspace mathvariant maxsize minsize movablelimits notation rowspan rspace scriptlevel separator "
+    "stretchy style symmetric voffset width"
 )
 ATTRIBUTES = {
     **dict.fromkeys(MATHS_TAGS, MATHS_ATTRIBUTES),
@@ -28,8 +38,8 @@ ATTRIBUTES = {
     "ol": {"start", "type"},
 }
 # No colours: one chosen for a white page can vanish on a dark one.
-STYLES = set(
-    ["font-style", "font-weight", "justify-items", "math-depth", "padding-left", "padding-right", "text-align", "text-decoration"]
+STYLES = _names(
+    "font-style font-weight justify-items math-depth padding-left padding-right text-align text-decoration"
 )
 HIDDEN_TAGS = {"script", "style", "title", "annotation", "annotation-xml"}
 REMOTE = re.compile(r"(?:https?:)?//(?:[^/?#\\]*@)?([^/?#\\@]+)(?:[/?#]|$)", re.I)
