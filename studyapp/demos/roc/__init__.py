@@ -1,0 +1,24 @@
+from studyapp.demos.kit import Demo
+from studyapp.demos.roc import (
+    auc,
+    calibration,
+    confusion_matrix,
+    lift_chart,
+    misclassification_cost,
+    roc_curve,
+)
+
+DEMO = Demo(
+    slug="roc",
+    title="ROC and judging a classifier",
+    summary="Drag a cutoff through scored cases, and watch the confusion matrix, "
+    "the curve and the costs move with it.",
+    scenes=[
+        roc_curve.SCENE,
+        confusion_matrix.SCENE,
+        auc.SCENE,
+        lift_chart.SCENE,
+        misclassification_cost.SCENE,
+        calibration.SCENE,
+    ],
+)
