@@ -1,10 +1,25 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
+from sklearn.metrics import davies_bouldin_score
+from sklearn.mixture import GaussianMixture
 
 from studyapp.demos import play
 from studyapp.demos.kit import toys
-from studyapp.demos.kmeans import algorithm, k_means
+from studyapp.demos.kmeans import (
+    algorithm,
+    cluster_validity,
+    clustering_basics,
+    gaussian_mixture,
+    k_means,
+    k_medoids,
+    medoids,
+    mixture,
+    quality,
+)
 from tests.demos.checks import run
 
 
@@ -38,3 +53,97 @@ def test_standardising_finds_the_age_groups_that_income_drowned_out():
 
 def test_more_centres_than_points_is_explained_beside_k():
     assert "only 2 different points" in play.play(k_means.SCENE, {"data": "1,1\n1,1\n2,2"}).errors["k"]
+
+
+def tried(module, number):
+    return run(module.SCENE, **module.SCENE.tries[number].values)
+
+
+def test_within_and_between_worked_by_hand():
+    result = run(clustering_basics.SCENE, k=2, data="0,0\n2,0\n10,0\n14,0").result
+    assert result == {"within": (2 + 4) / 2, "between": (10 + 14 + 8 + 12) / 4}
+
+
+def test_within_against_between_is_fooled_by_noise_and_by_a_ring():
+    runs = [run(clustering_basics.SCENE), *(tried(clustering_basics, n) for n in range(3))]
+    clear, blurred, noise, ring = (each.result["within"] / each.result["between"] for each in runs)
+    assert clear < blurred
+    assert noise < 0.6
+    assert ring > 0.8
+
+
+def test_swaps_reach_the_medoids_that_brute_force_finds():
+    points = toys.unlabelled("blobs", 15, seed=4).xy
+    apart = cdist(points, points)
+    best = min(combinations(range(15), 3), key=lambda rows: apart[list(rows)].min(axis=0).sum())
+    assert sorted(medoids.pam(apart, np.array([0, 3, 6]))[-1]) == list(best)
+
+
+def test_an_outlier_moves_a_mean_long_before_it_moves_a_medoid():
+    runs = run(k_medoids.SCENE), tried(k_medoids, 0), tried(k_medoids, 1)
+    near, far, very_far = (each.frames[-1].caption for each in runs)
+    assert "does not move medoid" in near
+    assert "pulls mean" in near
+    assert "takes a mean" in far
+    assert sorted(runs[1].result["medoids"].tolist()) == [[2, 3], [8, 3]]
+    assert "takes a medoid" in very_far
+
+
+@pytest.mark.parametrize("shape", ["blobs", "uneven", "moons"])
+def test_davies_bouldin_agrees_with_scikit_learn(shape):
+    data = toys.labelled(shape, 40, seed=2)
+    assert quality.davies_bouldin(data.xy, data.labels) == pytest.approx(
+        davies_bouldin_score(data.xy, data.labels)
+    )
+
+
+def test_davies_bouldin_worked_by_hand():
+    result = run(cluster_validity.SCENE, k=2, data="0,0\n2,0\n10,0\n14,0").result
+    assert result == pytest.approx({"sse": 10, "davies_bouldin": 3 / 11})
+
+
+def test_too_many_clusters_lower_sse_but_raise_davies_bouldin():
+    right, many = run(cluster_validity.SCENE), tried(cluster_validity, 0)
+    assert "lowest at k = 3" in right.frames[-1].caption
+    assert many.result["sse"] < right.result["sse"]
+    assert many.result["davies_bouldin"] > right.result["davies_bouldin"]
+
+
+def test_davies_bouldin_likes_a_ring_least_in_two_pieces():
+    two, *more = (
+        run(cluster_validity.SCENE, shape="rings", k=k).result["davies_bouldin"] for k in range(2, 7)
+    )
+    assert two > max(more)
+
+
+@pytest.mark.parametrize("kind", ["full", "spherical"])
+def test_em_ends_where_scikit_learn_does(kind):
+    points = toys.labelled("blobs", 60, seed=3, spread=2).xy
+    start = mixture.Mixture(np.full(3, 1 / 3), points[:3], np.array([np.eye(2)] * 3))
+    fits = mixture.em(points, start, np.full(2, 0.01), round_only=kind == "spherical")
+    theirs = GaussianMixture(
+        3,
+        covariance_type=kind,
+        reg_covar=0.01,
+        tol=mixture.LEAST_GAIN,
+        weights_init=start.weights,
+        means_init=start.means,
+        precisions_init=start.covariances if kind == "full" else np.ones(3),
+        random_state=0,
+    ).fit(points)
+    # scikit-learn makes one more M step after it sees that the fit has settled.
+    end = mixture.expect(
+        points, mixture.maximise(points, fits[-1].shares, np.full(2, 0.01), kind == "spherical")
+    )
+    np.testing.assert_allclose(end.mixture.means, theirs.means_)
+    np.testing.assert_allclose(end.shares, theirs.predict_proba(points), atol=1e-9)
+    assert end.log_likelihood == pytest.approx(theirs.score(points) * 60)
+
+
+def test_round_bells_fit_worse_and_an_outlier_takes_a_component():
+    free, round_only = (
+        each.frames[-1].panels[1].traces[0]["y"][-1]
+        for each in (run(gaussian_mixture.SCENE), tried(gaussian_mixture, 0))
+    )
+    assert round_only < free - 5
+    assert tried(gaussian_mixture, 1).result["weights"].min() == pytest.approx(1 / 61, rel=0.01)

@@ -1,9 +1,15 @@
 from studyapp.demos.kit import Demo
-from studyapp.demos.kmeans import k_means
+from studyapp.demos.kmeans import cluster_validity, clustering_basics, gaussian_mixture, k_means, k_medoids
 
 DEMO = Demo(
     slug="kmeans",
     title="k-means and its relatives",
     summary="Drag points about and watch centres chase them, one assignment and one update at a time.",
-    scenes=[k_means.SCENE],
+    scenes=[
+        k_means.SCENE,
+        clustering_basics.SCENE,
+        k_medoids.SCENE,
+        cluster_validity.SCENE,
+        gaussian_mixture.SCENE,
+    ],
 )

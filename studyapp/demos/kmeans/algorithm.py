@@ -18,6 +18,10 @@ def squared_distances(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     return ((points[:, None] - centres[None]) ** 2).sum(axis=2)
 
 
+def distances(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.sqrt(squared_distances(points, others))
+
+
 def assign(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
     """Each point's nearest centre. A tie goes to the first."""
     return squared_distances(points, centres).argmin(axis=1)
@@ -49,7 +53,7 @@ def settled(rounds: list[Round]) -> bool:
 
 
 def plus_plus(points: np.ndarray, k: int, rng: np.random.Generator) -> np.ndarray:
-    """k-means++: each next centre is a point, drawn in proportion to its squared distance from those so far."""
+    """k-means++: each next centre is a point, drawn in proportion to its squared distance from the rest."""
     chosen = [rng.integers(len(points))]
     while len(chosen) < k:
         reach = squared_distances(points, points[chosen]).min(axis=1).cumsum()

@@ -4,7 +4,7 @@ import numpy as np
 
 from studyapp.demos import kit
 from studyapp.demos.kit import Frame, InputError, Plot, Points, Question, Run, Scene, Try, count, num, toys
-from studyapp.demos.kmeans import algorithm
+from studyapp.demos.kmeans import algorithm, drawing
 from studyapp.demos.kmeans.algorithm import Round
 
 MOST_K = 6
@@ -53,12 +53,7 @@ def _toy(shape: str) -> Points:
 
 
 def _start(p: Params, xy: np.ndarray) -> np.ndarray:
-    places = np.unique(xy, axis=0)
-    if p.k > len(places):
-        raise InputError(
-            f"There {'is' if len(places) == 1 else 'are'} only {count(len(places), 'different point')}, so k can't be {p.k}.",
-            "k",
-        )
+    places = drawing.different_points(xy, p.k)
     if p.centres is not None:
         if len(p.centres) != p.k:
             raise InputError(f"k is {p.k}, so give {count(p.k, 'centre')}, or leave this empty.", "centres")
@@ -77,7 +72,6 @@ class _Story:
     def __init__(self, data: Points, rounds: list[Round], movable: bool) -> None:
         self.data, self.rounds, self.movable = data, rounds, movable
         self.k = len(rounds[0].centres)
-        self.names = [f"Cluster {j + 1}" for j in range(self.k)]
         # One value for each assignment and each update, in turn.
         self.errors = [algorithm.sse(data.xy, r.labels, at) for r in rounds for at in (r.centres, r.means)]
 
@@ -89,7 +83,8 @@ class _Story:
     def start(self) -> Frame:
         return Frame(
             "Start",
-            f"k-means begins with a guess: {count(self.k, 'centre')}, and no point in any cluster. It looks for the "
+            f"k-means begins with a guess: {count(self.k, 'centre')}, and no point in any cluster. It looks "
+            f"for the "
             "centres that make SSE, the sum of squared distances from points to their centres, small.",
             [self.picture(self.rounds[0].centres, None, first=True), self.progress(0)],
             [r"\mathrm{SSE} = \sum_i \lVert x_i - \mu_{c(i)} \rVert^2"],
@@ -144,7 +139,7 @@ class _Story:
             f"{farthest if shifts[j] else 'They are there already.'}{empty}",
             [plot, self.progress(2 * n + 2)],
             [
-                rf"\mu_{j + 1} = \frac{{{_pair(total)}}}{{{sizes[j]}}} = {_pair(now.means[j])}",
+                rf"\mu_{j + 1} = \frac{{{drawing.pair(total)}}}{{{sizes[j]}}} = {drawing.pair(now.means[j])}",
                 self.error(2 * n + 1),
             ],
             question if self.k > 1 and np.isclose(shifts, shifts[j]).sum() == 1 else None,
@@ -168,7 +163,8 @@ class _Story:
         verdict = (
             f"It is stuck in a local minimum: another start reaches an SSE of {num(best[self.k - 1], 2)}."
             if self.errors[-1] > 1.05 * best[self.k - 1] + 1e-9
-            else "A larger k can always lower SSE, so pick the k where the curve bends, not where it is lowest."
+            else "A larger k can always lower SSE, so pick the k where the curve bends, not where it is "
+            "lowest."
         )
         parts = [num(((xy[last.labels == j] - last.means[j]) ** 2).sum(), 2) for j in range(self.k)]
         return Frame(
@@ -189,24 +185,15 @@ class _Story:
         first: bool = False,
         came_from: np.ndarray | None = None,
     ) -> Plot:
-        xy, groups = self.data.xy, range(self.k)
+        xy = self.data.xy
         plot = Plot.around("Points and centres", self.data, self.rounds[0].centres)
         if labels is None:
             plot.points(xy, "No cluster yet", kit.MUTED)
         else:
-            for j in groups:
-                plot.segments(xy[labels == j], centres[j], kit.colour(j), opacity=0.35)
-            plot.groups(xy, labels, self.names)
+            drawing.draw_members(plot, xy, labels, centres)
         if came_from is not None:
             plot.segments(came_from, centres, kit.INK, 2, dash="dot")
-        numbers = [str(j + 1) for j in groups]
-        inside = {
-            "textposition": "middle center",
-            "textfont": {"color": kit.PAPER, "size": 13, "weight": 700},
-        }
-        plot.points(
-            centres, "", [kit.colour(j) for j in groups], "circle", 23, numbers, kit.INK, True, **inside
-        )
+        drawing.draw_centres(plot, centres)
         if self.movable:
             plot.drag_points("data", self.data)
         return plot.drag_spots("centres", centres, "starting centre") if first else plot
@@ -220,10 +207,6 @@ class _Story:
         places = np.column_stack([steps[:done], self.errors[:done]])
         plot.points(places[0::2], "After assigning", kit.INK, "circle-open")
         return plot.points(places[1::2], "After updating", kit.INK, "diamond", 11)
-
-
-def _pair(xy: np.ndarray) -> str:
-    return rf"({num(xy[0], 2)},\ {num(xy[1], 2)})"
 
 
 def _minus(a: float, b: float) -> str:
@@ -248,8 +231,10 @@ SCRIPT = """
 SCENE = Scene(
     slug="k-means",
     title="k-means",
-    point="Two steps, repeated: points join their nearest centre, then centres move to the mean of their points.",
-    conventions="Distances are Euclidean. A tie goes to the centre with the lower number. A centre with no points stays put.",
+    point="Two steps, repeated: points join their nearest centre, then centres move to the mean of their "
+    "points.",
+    conventions="Distances are Euclidean. A tie goes to the centre with the lower number. A centre with no "
+    "points stays put.",
     params=Params,
     run=run,
     tries=[
@@ -262,14 +247,16 @@ SCENE = Scene(
         ),
         Try(
             "Give it a ring",
-            "Nearest-centre clusters have straight borders, so k-means cuts through the ring instead of finding it.",
+            "Nearest-centre clusters have straight borders, so k-means cuts through the ring instead of "
+            "finding it.",
             {"shape": "rings", "k": 2},
             step=-1,
             breaks=True,
         ),
         Try(
             "Mix years and money",
-            "Income's large numbers drown out age, and the two age groups are missed. Now standardise the axes.",
+            "Income's large numbers drown out age, and the two age groups are missed. Now standardise the "
+            "axes.",
             {"shape": "unscaled", "k": 2, "seed": 1},
             step=-1,
             breaks=True,
