@@ -48,7 +48,7 @@ class Layout:
         hint = "<br>".join(dict.fromkeys(hints))
         for content in self._editable(fields, cards):
             if all(_same(content.sides(ordinal), sides) for ordinal, sides in cards.items()):
-                return replace(content, hint=hint)
+                return replace(content, hint=hint) if hint else content
         return Content(*cards[min(cards)], hint, Markup.HTML, Kind.CUSTOM, cards)
 
     def _existing(self, fields: dict[str, str], ordinals: list[int]) -> list[int]:
@@ -91,7 +91,7 @@ def has_script(html: str) -> bool:
 
 def _same(left: Sides, right: Sides) -> bool:
     """Equal but for line breaks and spacing."""
-    return all(
+    return left == right or all(
         "".join(templates.trim(a).replace("<br>", "").split()) == "".join(b.replace("<br>", "").split())
         for a, b in zip(left, right, strict=True)
     )

@@ -27,7 +27,7 @@ class Progress:
         }
 
     def card(self, row: CardRow) -> ParsedCard:
-        uncounted, reviews = self._histories.pop(row.id, None) or ([], [])
+        uncounted, reviews = self._histories.pop(row.id, ([], []))
         card = ParsedCard(row.ordinal, suspended=row.queue == SUSPENDED, uncounted=uncounted)
         if row.type not in (1, 2, 3):
             card.uncounted += reviews

@@ -5,7 +5,6 @@ import sqlite3
 import tempfile
 import zlib
 from collections import Counter
-from dataclasses import replace
 from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
@@ -152,7 +151,7 @@ class _Reader:
 
         custom = {ordinal: Sides(*map(link, sides)) for ordinal, sides in content.custom.items()}
         front, back = custom[min(custom)] if custom else map(link, (content.front, content.back))
-        return replace(content, front=front, back=back, hint=link(content.hint), custom=custom)
+        return Content(front, back, link(content.hint), content.markup, content.kind, custom)
 
 
 def _doubt(content: Content) -> str:
