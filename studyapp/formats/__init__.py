@@ -23,6 +23,7 @@ UNKNOWN = (
     "The file's layout is not one that studyapp knows. It reads Anki packages, CSV, TSV, xlsx, Markdown, "
     "and text from Quizlet, Cram, GoConqr or a glossary."
 )
+TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Documents whose commas and colons would pass for separators.
 FOREIGN = {
     "a PDF": re.compile(r"%PDF-"),
@@ -68,7 +69,7 @@ def _read_text(path: Path, name: str, options: Options) -> Reading:
         raise FormatError("This is a binary file, not text: it holds NUL characters.")
     if text.count("\n") > limits.MAX_LINES:
         raise FormatError(f"The file has more than {limits.MAX_LINES:,} lines. Split it into smaller files.")
-    text = _unfenced(text)
+    text = _unfenced(TERMINAL_COLOUR.sub("", text))
     for kind, opening in FOREIGN.items():
         if opening.match(text[:1000].lstrip()):
             raise FormatError(f"This is {kind}, which studyapp can't read. Paste its cards as text or CSV.")
@@ -82,7 +83,7 @@ def _read_text(path: Path, name: str, options: Options) -> Reading:
 
 
 def _unfenced(text: str) -> str:
-    """Text copied from a chat often comes inside one code fence. Its first line stays, empty, for the count."""
+    """Text copied from a chat often comes inside one code fence. Line numbers stay as they were."""
     fenced = re.match(r"\s*```\w*[ \t]*\n", text)
     if fenced and text.count("```") == 2 and text.rstrip().endswith("\n```"):
         return "\n" * fenced[0].count("\n") + text[fenced.end() :].rstrip().removesuffix("```")

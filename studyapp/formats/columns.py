@@ -5,6 +5,7 @@ import re
 from studyapp.formats.notes import FormatError
 from studyapp.formats.separators import Row
 
+CHOICES = ("front", "back", "hint", "tags", "deck", "id")
 NAMES = {
     "front": "front, question, q, term, word, prompt, side 1, side a, phrase, vocabulary, expression, "
     "frage, vorderseite, begriff, wort, pregunta, término, palabra, anverso, recto, terme, mot, frente, "
@@ -82,13 +83,14 @@ def _counts_rows(cells: list[str]) -> bool:
     return len(cells) > 1 and any(cells == [str(n + first) for n in range(len(cells))] for first in (0, 1))
 
 
-def chosen(roles: tuple[str, ...], width: int) -> list[str]:
-    """The learner's own choice, checked."""
+def chosen(choice: tuple[str, ...], found: list[str]) -> list[str]:
+    """The learner's own choice, checked. Columns that only describe a note keep their roles."""
+    roles = [*choice, *[""] * len(found)][: len(found)]
     for role in filter(None, roles):
-        if role not in NAMES:
+        if role not in CHOICES and role not in found:
             raise FormatError(f"“{role}” is not something that a column can hold.")
         if roles.count(role) > 1:
             raise FormatError(f"Only one column can be the {role}.")
-    if not {"front", "back"} <= set(roles[:width]):
+    if not {"front", "back"} <= set(roles):
         raise FormatError("Choose one column for the front and one for the back.")
-    return [*roles, *[""] * width][:width]
+    return [role or ("" if old in CHOICES else old) for role, old in zip(roles, found, strict=True)]

@@ -28,7 +28,8 @@ DATE = re.compile(
 
 
 class Entry(NamedTuple):
-    index: int
+    # Its line, counted from 0.
+    place: int
     term: str
     separator: str
     rest: str
@@ -39,24 +40,24 @@ def read(source: Source) -> Reading | None:
     entries = _entries(lines)
     if len(entries) < 2 or stated_count(source) or not _is_glossary(source, entries):
         return None
-    footers = (n for n in range(entries[1].index + 1, len(lines)) if FOOTER.match(lines[n].strip()))
+    footers = (n for n in range(entries[1].place + 1, len(lines)) if FOOTER.match(lines[n].strip()))
     end = next(footers, len(lines))
     notes: list[ParsedNote] = []
     skipped = [
-        Skipped(entry.index + 1, f"{excerpt(entry.term)} stands below the end of the post.")
+        Skipped(entry.place + 1, f"{excerpt(entry.term)} stands below the end of the post.")
         for entry in entries
-        if entry.index > end
+        if entry.place > end
     ]
-    entries = [entry for entry in entries if entry.index < end]
-    for entry, stop in zip(entries, [*(entry.index for entry in entries[1:]), end], strict=True):
-        body = [entry.rest, *lines[entry.index + 1 : stop]]
+    entries = [entry for entry in entries if entry.place < end]
+    for entry, stop in zip(entries, [*(entry.place for entry in entries[1:]), end], strict=True):
+        body = [entry.rest, *lines[entry.place + 1 : stop]]
         # A lone letter between entries heads a section of the alphabet.
         back = re.sub(r"\n\n[A-Z]$", "", "\n".join(body).strip()).strip()
         if back:
-            notes.append(ParsedNote(Content(entry.term, back), entry.index + 1))
+            notes.append(ParsedNote(Content(entry.term, back), entry.place + 1))
         else:
-            skipped.append(Skipped(entry.index + 1, f"{excerpt(entry.term)} has no definition."))
-    head = (line.strip() for line in lines[: entries[0].index])
+            skipped.append(Skipped(entry.place + 1, f"{excerpt(entry.term)} has no definition."))
+    head = (line.strip() for line in lines[: entries[0].place])
     title = next((line for line in head if 1 < len(line) <= 120 and not DATE.fullmatch(line)), source.name)
     return page("Glossary", title, notes, skipped, None)
 
@@ -74,7 +75,7 @@ def _entries(lines: list[str]) -> list[Entry]:
         return []
     separator = Counter(entry.separator for entry in found).most_common(1)[0][0]
     found = [entry for entry in found if entry.separator == separator]
-    opening = [entry for entry in found if entry.index == 0 or not lines[entry.index - 1]]
+    opening = [entry for entry in found if entry.place == 0 or not lines[entry.place - 1]]
     # Where blank lines part the entries, a colon inside a paragraph belongs to the definition.
     spaced = len(opening) >= max(2, len(found) / 3)
     if spaced and _share([entry.term.isupper() for entry in opening]) < 0.6:
@@ -104,18 +105,18 @@ def _is_glossary(source: Source, entries: list[Entry]) -> bool:
     # Terms that alternate with their definitions are a Quizlet page, colons or not.
     lengths = [len(paragraph.text) for paragraph in paragraphs]
     # A term alone on its line, or with a full sentence, is an entry wherever it stands.
-    starts = {entry.index + 1 for entry in entries if not entry.rest or entry.rest.endswith(".")}
+    starts = {entry.place + 1 for entry in entries if not entry.rest or entry.rest.endswith(".")}
     for first in (0, 1):
         pairs = range(first, len(lengths) - 1, 2)
         alternate = _share([lengths[n] * 1.3 < lengths[n + 1] for n in pairs]) >= 0.8
         if len(pairs) >= 3 and alternate and not all(paragraphs[n].line in starts for n in pairs[1:]):
             return False
     # Nor has a glossary many short paragraphs that define nothing.
-    opened = {entry.index + 1 for entry in entries}
+    opened = {entry.place + 1 for entry in entries}
     inside = [
         text
         for line, text in paragraphs
-        if line not in opened and entries[0].index < line <= entries[-1].index
+        if line not in opened and entries[0].place < line <= entries[-1].place
     ]
     bare = sum(len(text) < 70 and not re.search(r"[.=\n]", text[2:]) and len(text) > 1 for text in inside)
     enough = max(0.35 * len(paragraphs), 0.05 * len(source.lines), 2 if _is_shouted(entries[0].term) else 3)

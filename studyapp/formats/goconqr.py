@@ -44,7 +44,8 @@ def read(source: Source) -> Reading | None:
     if not count and len(marks) < 2:
         return None
     limits.check_cards(len(marks))
-    splitter, notes, line = Splitter(body), [], first + 1
+    splitter, line = Splitter(body), first + 1
+    notes: list[ParsedNote] = []
     for mark, end in zip(marks, [*(mark.start for mark in marks[1:]), len(body)], strict=True):
         text = body[mark.end : end]
         front, back, doubt = splitter.split(text.strip())

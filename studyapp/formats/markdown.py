@@ -54,7 +54,7 @@ class Block:
         end = len(self.lines)
         while end > 1 and BETWEEN_CARDS.fullmatch(self.lines[end - 1]):
             end -= 1
-        text = "\n".join(self.lines[:end]).strip()
+        text = "\n".join(map(str.rstrip, self.lines[:end])).strip()
         return exact if self.exact and isinstance(exact := fields.from_json(text), str) else text
 
 

@@ -94,13 +94,14 @@ def _roles(texts: list[str], may_have_title: bool) -> list[int]:
     middle = fmean(sizes)
     short = [max(-1.0, min(1.0, 1.3 * (middle - size))) for size in sizes]
     # Where lengths alternate no more than by chance, as in a word list, they say nothing about the sides.
-    chance = 0.5 + 0.7 / sqrt(len(texts))
-    rhythm = max(0.0, min(1.0, 6 * (fmean(a * b < 0 for a, b in pairwise(short)) - chance)))
+    alternation = -sum(a * b for a, b in pairwise(short[1:])) / (sum(s * s for s in short[1:]) + 0.1)
+    rhythm = max(0.0, min(1.0, 5 * (alternation - max(0.35, 1.2 / sqrt(len(texts))))))
     # Some sets put the definition first, but none puts a question second.
     terms = [rhythm * s - (text[0] in BULLETS) for s, text in zip(short, texts, strict=True)]
     asks = [text.endswith("?") and len(text) < 200 for text in texts]
     can_title = may_have_title and len(texts[0]) <= 200 and not asks[0]
-    title = terms[0] if can_title else -inf
+    # Most pages have a title.
+    title = terms[0] + 0.7 if can_title else -inf
     roles: list[int] = []
     # A second lost paragraph needs far more evidence than the first.
     for cost in (3.0, 10.0):
@@ -116,8 +117,8 @@ def _align(frontness: list[float], title: float, cost: float) -> tuple[float, li
     """The best score over all pairings, and its roles. `cost` is the price of a paragraph left alone."""
     best = [(0.0, ALONE)]
     for n, value in enumerate(frontness):
-        # Pages are often cut short, so the last paragraph is the likeliest to be alone.
-        price = 2.5 if n == len(frontness) - 1 else cost
+        # Pages are often cut short, so a front at the very end is the likeliest to be alone.
+        price = 2.5 if n == len(frontness) - 1 and value >= 0 else cost
         choices = [(best[n][0] + abs(value) - price, ALONE)]
         choices.append((best[n - 1][0] + frontness[n - 1] - value, BACK) if n else (title, TITLE))
         best.append(max(choices))

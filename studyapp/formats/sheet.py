@@ -131,20 +131,16 @@ def _roles(sheet: Sheet, reading: Reading, options: Options) -> list[str]:
         for n in unseen:
             if n < len(row.cells) and row.cells[n].strip():
                 cells[n], unseen = [row.cells[n].strip()], [other for other in unseen if other != n]
+    roles = columns.assign(sheet.names, cells, sheet.fixed)
     if options.columns:
-        roles = columns.chosen(options.columns, width)
-    else:
-        roles = columns.assign(sheet.names, cells, sheet.fixed)
+        roles = columns.chosen(options.columns, roles)
     for n, role in enumerate(roles):
         name = (sheet.names[n] if n < len(sheet.names) else "") or f"Column {n + 1}"
         sample = next(filter(None, cells[n]), "")
         reading.columns.append(Column(name, sample[:120], role))
         if sample and not (role or options.columns or n in sheet.fixed):
             reading.skipped.append(Skipped(None, f"The column “{name}” was left out: {excerpt(sample)}."))
-    return [
-        role or sheet.fixed.get(n, "") if sheet.fixed.get(n) == "type" else role
-        for n, role in enumerate(roles)
-    ]
+    return roles
 
 
 def _note(sheet: Sheet, values: dict[str, str], line: int, exported: bool) -> ParsedNote:
@@ -154,7 +150,7 @@ def _note(sheet: Sheet, values: dict[str, str], line: int, exported: bool) -> Pa
     # Anki's optional reverse is switched on by its third field.
     if "reversed" in note_type and ("optional" not in note_type or values.pop("hint", "")):
         kind = Kind.REVERSED
-    markup = sheet.markup or _markup(f"{front}\n{back}")
+    markup = sheet.markup or _markup(f"{front} {back}")
     if exported:
         markup, kind = fields.declared(values, markup, kind)
     elif front and not back and kind != Kind.CLOZE:
@@ -166,6 +162,9 @@ def _note(sheet: Sheet, values: dict[str, str], line: int, exported: bool) -> Pa
 
 
 def _markup(text: str) -> Markup:
+    # Tables made for Anki hold its maths. They are HTML where that loses no character.
+    if "\\(" in text and "\\)" in text and not re.search(r"<[a-zA-Z/!?]|\n", text):
+        return Markup.HTML
     return Markup.HTML if ("<" in text or "[" in text or "&" in text) and HTML.search(text) else Markup.PLAIN
 
 

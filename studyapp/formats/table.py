@@ -57,9 +57,10 @@ def announces_itself(source: Source) -> bool:
 def read(source: Source) -> Reading | None:
     settings, start = _settings(source.lines)
     separator = _declared_separator(settings)
-    if not separator:
+    # A spreadsheet that saves the file again keeps the old setting above its own separator.
+    if not separator or not any(separator in line for line in source.lines[start : start + 200]):
         fit = separators.fit(source.lines, start)
-        if not (settings or _is_table(source, fit)):
+        if not (settings or announces_itself(source) or _is_table(source, fit)):
             return None
         separator = fit.separator
     # Some room for a title and a header.

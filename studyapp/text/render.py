@@ -9,6 +9,7 @@ from urllib.parse import quote
 import nh3
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
@@ -20,6 +21,7 @@ from studyapp.text.sanitise import HIDDEN_TAGS, MATHS_TAGS, TEXT_TAGS, normalise
 # Takes LaTeX, and whether it stands on a line of its own.
 Formula = Callable[[str, bool], str]
 
+MOST_TAGS = 10_000
 SOUND = re.compile(r"\[sound:([^\[\]]+)\]")
 # No formula can run past the next opening mark, which keeps the search linear.
 ANKI_MATHS = re.compile(
@@ -65,6 +67,7 @@ _structure = nh3.Cleaner(
 def to_html(source: str, markup: Markup) -> str:
     if markup == Markup.PLAIN:
         return outline.to_html(source)
+    source = _bounded(source)
     if markup == Markup.MARKDOWN:
         html = _markdown_shown.render(source)
     else:
@@ -78,6 +81,7 @@ def to_text(source: str, markup: Markup) -> str:
     """The words alone, a line for each paragraph or item. Maths stays as $latex$."""
     if markup == Markup.PLAIN:
         return source
+    source = _bounded(source)
     if markup == Markup.MARKDOWN:
         if not MARKDOWN_SIGNS.search(source):
             return source.strip()
@@ -89,6 +93,11 @@ def to_text(source: str, markup: Markup) -> str:
     html = "\n".join(part if n % 2 else part.replace("\n", " ") for n, part in enumerate(parts))
     text = unescape(TAG.sub("\n", re.sub(r"</?code>|<t[dh]>", "", re.sub(r"</t[dh]>", " ", html))))
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+
+
+def _bounded(source: str) -> str:
+    """Parsing time grows with the square of the nesting, so a flood of tags is shown as its words alone."""
+    return TAG.sub(" ", source).replace("<", "&lt;") if source.count("<") > MOST_TAGS else source
 
 
 def _as_mathml(latex: str, block: bool) -> str:
@@ -125,7 +134,7 @@ def _latex_passage(latex: str, formula: Formula) -> str:
 
 
 def _maths_block(state: StateBlock, first: int, last: int, silent: bool) -> bool:
-    """Lines between two $$. The plugin's own rule can't follow a line of text, and swallows "$$a$$ or $$b$$"."""
+    """Lines between two $$. The plugin's rule can't follow a line of text, and joins "$$a$$ or $$b$$"."""
 
     def line(number: int) -> str:
         return state.src[state.bMarks[number] + state.tShift[number] : state.eMarks[number]].rstrip()
@@ -138,6 +147,17 @@ def _maths_block(state: StateBlock, first: int, last: int, silent: bool) -> bool
     if not silent:
         state.push("math_block", "math", 0).content = "\n".join(map(line, range(first, end + 1)))[2:-2]
         state.line = end + 1
+    return True
+
+
+def _bracketed_maths(state: StateInline, silent: bool) -> bool:
+    """LaTeX's own marks for inline maths, which a cloze's answer and pasted text use."""
+    found = ANKI_MATHS.match(state.src, state.pos, state.posMax) if state.src[state.pos] == "\\" else None
+    if not found or found.lastgroup != "inline":
+        return False
+    if not silent:
+        state.push("math_inline", "math", 0).content = found["inline"]
+    state.pos = found.end()
     return True
 
 
@@ -155,6 +175,7 @@ def _markdown(formula: Formula) -> MarkdownIt:
         dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True
     )
     parser.block.ruler.at("math_block", _maths_block, {"alt": ["paragraph"]})
+    parser.inline.ruler.before("escape", "bracketed_maths", _bracketed_maths)
     for rule in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(rule, maths)
     for rule in ("html_inline", "html_block"):

@@ -2,7 +2,8 @@ from tests.formats.reading import pairs, read, skipped_lines
 
 
 def test_the_headings_with_answers_are_the_cards():
-    text = "# Sky\n\nAbout.\n\n## Stars\n\n### Sun\nA star\n#### More\n```\n# code\n```\n\n### Vega\n\nBlue\n\n---\n### Lost\n"
+    text = "# Sky\n\nAbout.\n\n## Stars\n\n### Sun\nA star\n#### More\n```\n# code\n```\n\n"
+    text += "### Vega\n\nBlue\n\n---\n### Lost\n"
     reading = read(text)
     assert pairs(reading) == [("Sun", "A star\n#### More\n```\n# code\n```"), ("Vega", "Blue")]
     assert (reading.decks[0].name, reading.decks[0].description, skipped_lines(reading)) == (

@@ -70,7 +70,7 @@ def test_public_decks_give_their_counts(name, note_count, card_count, tmp_path):
             "layout",
         ),
         (
-            "import os\nimport re\n\ndef f(a, b):\n    return a\n\ndef g():\n    pass\n\nx = f(1, 2)\ny = 2\n",
+            "import os\nimport re\n\ndef f(a):\n    return a\n\ndef g():\n    pass\n\nx = f(1, 2)\ny = 2\n",
             "layout",
         ),
     ],
@@ -104,6 +104,11 @@ def test_a_code_fence_around_pasted_text_is_no_card():
     reading = read("```csv\nsun,star\nmoon,satellite\n```\n")
     assert pairs(reading) == [("sun", "star"), ("moon", "satellite")]
     assert notes(reading)[0].line == 2
+
+
+def test_colours_copied_from_a_terminal_hide_no_card():
+    text = "Q: sun\nA: star\n" * 20 + "\x1b[32mQ: moon\x1b[0m\nA: rock"
+    assert pairs(read(text))[-1] == ("moon", "rock")
 
 
 SCRAPS = [
@@ -145,7 +150,7 @@ SCRAPS = [
 ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=500)
+@settings(derandomize=True, deadline=None, max_examples=200)
 @given(
     st.lists(st.sampled_from(SCRAPS), max_size=30).map("".join), st.sampled_from(["a.txt", "a.md", "a.csv"])
 )

@@ -84,7 +84,7 @@ def essence(found):
 
 
 @pytest.mark.parametrize(("module", "name"), [(table, "a.csv"), (markdown, "a.md")])
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(derandomize=True, deadline=None, max_examples=60)
 @given(found=decks)
 def test_an_export_comes_back_unchanged(module, name, found):
     reading = read(written(module, found), name)

@@ -130,5 +130,20 @@ def test_tags_in_use_are_html_and_tags_as_a_subject_are_text():
     assert [note.content.markup for note in notes(reading)] == [Markup.HTML, *[Markup.PLAIN] * 3]
 
 
+def test_ankis_maths_in_a_cell_is_kept_as_maths():
+    assert notes(read(r"square,\(x^2\)"))[0].content.markup == Markup.HTML
+
+
 def test_rows_serves_any_table():
     assert table.rows("x;y\r\n\r\n1,5; 2\r\n") == [["x", "y"], ["1,5", "2"]]
+
+
+def test_an_anki_export_saved_again_with_commas_is_still_read():
+    assert pairs(read("#separator:tab,\n#html:false,\nsun,star\n")) == [("sun", "star")]
+
+
+@pytest.mark.parametrize("first", ["", "type"])
+def test_reassigning_columns_keeps_the_note_type(first):
+    text = "#notetype column:1\nBasic (and reversed card),sun,star\n"
+    content = notes(read(text, columns=(first, "back", "front")))[0].content
+    assert (content.front, content.kind) == ("star", Kind.REVERSED)

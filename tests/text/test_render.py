@@ -13,6 +13,7 @@ PLAIN, MARKDOWN, HTML = Markup.PLAIN, Markup.MARKDOWN, Markup.HTML
     ("source", "markup", "block"),
     [
         ("$x<2$", MARKDOWN, False),
+        (r"\(x<2\)", MARKDOWN, False),
         ("$$x<2$$", MARKDOWN, True),
         ("So\n$$\nx\n< 2\n- 0\n$$\nholds", MARKDOWN, True),
         (r"\(x&lt;<b>2</b>\)", HTML, False),
@@ -92,7 +93,8 @@ def test_a_remote_picture_waits_to_be_asked_for(address):
     "address", ["https://example.org/a", "../secret", "%2e%2e/secret", r"\\example.org\a", "/decks/1/", ".."]
 )
 def test_nothing_loads_from_outside_the_media_folder(address):
-    source = f'<audio src="{address}"></audio><video poster="{address}"><source src="{address}"></video><img srcset="{address}">'
+    source = f'<audio src="{address}"></audio><video poster="{address}">'
+    source += f'<source src="{address}"></video><img srcset="{address}">'
     assert not re.search("src|poster", to_html(source, HTML))
 
 
@@ -122,3 +124,7 @@ def test_local_media_are_served_by_name():
 )
 def test_plain_text_keeps_words_and_maths(source, markup, text):
     assert to_text(source, markup) == text
+
+
+def test_a_flood_of_tags_is_shown_as_its_words():
+    assert to_html("<div>" * 200_000 + "1 < 2", HTML) == "1 &lt; 2"
