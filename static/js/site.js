@@ -1,5 +1,8 @@
 // What every page needs.
-import { cookie, csrfHeader } from "./dom.js";
+import { cookie, csrfHeader, el } from "./dom.js";
+import "./editor.js";
+import { report, UNREACHABLE } from "./notice.js";
+import { outbox } from "./outbox.js";
 
 // The study day turns in the learner's time zone, which only the browser knows.
 const zone = encodeURIComponent(Intl.DateTimeFormat().resolvedOptions().timeZone);
@@ -8,21 +11,23 @@ if (cookie("studyapp_zone") !== zone) {
 }
 
 document.addEventListener("htmx:configRequest", (event) => Object.assign(event.detail.headers, csrfHeader()));
+document.addEventListener("htmx:afterOnLoad", (event) => event.detail.successful && report(""));
+document.addEventListener("htmx:sendError", () => report(UNREACHABLE));
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  report(explained ? xhr.responseText : `That didn’t work (error ${xhr.status}). Reload the page and try again.`);
+});
+document.querySelector("#trouble").addEventListener("click", () => report(""));
 
 // A click must not leave the focus on a button that has a key, or Space would press it again.
 document.addEventListener("mousedown", (event) => {
   if (event.target.closest("[data-action]")) event.preventDefault();
 });
 
-const trouble = document.querySelector("#trouble");
-function report(message) {
-  trouble.textContent = message;
-  trouble.hidden = !message;
-}
-document.addEventListener("htmx:afterOnLoad", (event) => event.detail.successful && report(""));
-document.addEventListener("htmx:sendError", () => report("studyapp can’t be reached. Is it still running?"));
-document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
-  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  report(explained ? xhr.responseText : `That didn’t work (error ${xhr.status}). Reload the page and try again.`);
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button.remote-image");
+  button?.replaceWith(el("img", { src: button.dataset.src.replace(/^http:/i, "https:"), alt: "", referrerpolicy: "no-referrer" }));
 });
-trouble.addEventListener("click", () => report(""));
+
+// Grades left over from an earlier visit.
+if (outbox.pending().length) outbox.send();

@@ -1,0 +1,1 @@
+"""Thin views: each parses, authorises, calls one service and renders."""

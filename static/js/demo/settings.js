@@ -1,5 +1,6 @@
 // The scene's controls. htmx sends one request at a time and then the newest values, so replies never cross.
 import { csrfHeader } from "../dom.js";
+import { UNREACHABLE } from "../notice.js";
 
 const LONGEST_URL = 3500;
 
@@ -83,7 +84,7 @@ export class Settings {
     body.set("file", input.files[0]);
     input.value = "";
     const reply = await fetch(this.form.dataset.upload, { method: "POST", body, headers: csrfHeader() }).catch(() => null);
-    const text = (await reply?.text()) ?? "studyapp can’t be reached. Is it still running?";
+    const text = (await reply?.text()) ?? UNREACHABLE;
     if (!reply?.ok) return (control.querySelector(".error").textContent = text);
     const area = control.querySelector("textarea");
     area.value = text;

@@ -21,3 +21,11 @@ def icon(name: str) -> str:
 @cache
 def plotly_url() -> str:
     return reverse("plotly", args=[version("plotly")])
+
+
+@register.simple_tag(takes_context=True)
+def menu_link(context: template.Context, address: str, text: str, picture: str = "") -> str:
+    here = context["request"].path if "request" in context else ""
+    current = here == address or (address.count("/") == 2 and bool(picture) and here.startswith(address))
+    link = '<a href="{}" aria-current="page">{}{}</a>' if current else '<a href="{}">{}{}</a>'
+    return format_html(link, address, picture and icon(picture), text)

@@ -1,0 +1,142 @@
+// What flipping through and reviewing share: the card, its keys and buttons, the voice and the demo.
+import { parts } from "../dom.js";
+import { openEditor } from "../editor.js";
+import { shortcut } from "../keys.js";
+import { CardView } from "./card.js";
+import { Voice } from "./voice.js";
+
+const KEYS = {
+  ArrowLeft: "previous",
+  ArrowRight: "next",
+  ArrowUp: "flip",
+  ArrowDown: "flip",
+  h: "hint",
+  p: "point",
+  x: "explain",
+  a: "speak",
+  d: "demo",
+  e: "edit",
+  Escape: "close",
+  "?": "keys",
+};
+const ALWAYS = ["previous", "next", "undo", "again", "shuffle", "turn", "keys", "close"];
+const DOUBLE_TAP = 300;
+
+export const start = JSON.parse(document.querySelector("#start").textContent);
+
+export class Desk {
+  /** `mode` adds `keys` and `actions`, and hears through `changed()` and `edited(note)` what happened. */
+  constructor(mode) {
+    this.root = document.querySelector("#study");
+    this.ui = parts(this.root);
+    this.mode = mode;
+    this.view = new CardView(this.ui);
+    this.voice = new Voice(this.ui.speak, (message) => this.say(message));
+    document.addEventListener("keydown", (event) => this.onKey(event));
+    document.addEventListener("note-changed", (event) => mode.edited(event.detail.note));
+    this.ui.desk.addEventListener("click", (event) => this.onClick(event));
+    this.ui.beside.firstElementChild.addEventListener("click", () => this.act("close"));
+    this.listenForSwipes();
+  }
+
+  get card() {
+    return this.ui.card.hidden ? null : this.view.card;
+  }
+
+  /** Shows a card, or the finished page for none. */
+  show(card, notice = "") {
+    const { ui } = this;
+    this.voice.stop();
+    this.closeDemo();
+    ui.card.hidden = ui.aids.hidden = !card;
+    ui.finished.hidden = Boolean(card);
+    if (card) this.view.show(card);
+    this.say(notice);
+  }
+
+  say(message) {
+    this.ui.notice.textContent = message;
+  }
+
+  async fetchCards(ids, side = "front") {
+    const reply = await fetch(`${this.root.dataset.cards}?ids=${ids.join(",")}&side=${side}`);
+    return (await reply.json()).cards;
+  }
+
+  act(action) {
+    const { view, card } = this;
+    const wasSpeaking = this.voice.speaking;
+    this.voice.stop();
+    if (!card && !ALWAYS.includes(action)) return;
+    const shared = {
+      flip: () => view.flip(),
+      hint: () => view.hint(),
+      point: () => view.point(),
+      explain: () => view.explain(),
+      speak: () => wasSpeaking || this.voice.speak(card.id, Number(view.onBack !== card.turned)),
+      demo: () => (this.ui.beside.hidden ? this.openDemo(card.demo) : this.closeDemo()),
+      edit: () => card.editable && openEditor(card.id),
+      close: () => this.closeDemo(),
+      keys: () => this.ui.keys.showModal(),
+    };
+    (this.mode.actions[action] ?? shared[action])?.();
+    this.mode.changed();
+  }
+
+  openDemo(address) {
+    const { beside, scene, demo } = this.ui;
+    if (!address) return this.say("No demo fits this card. If one should, press E and choose its concept.");
+    this.focusBefore = document.activeElement;
+    scene.innerHTML = '<p class="muted">Starting the demo…</p>';
+    beside.hidden = false;
+    demo.ariaPressed = "true";
+    beside.focus({ preventScroll: true });
+    htmx.ajax("GET", address, { source: scene, target: scene });
+  }
+
+  closeDemo() {
+    const { beside, scene, demo } = this.ui;
+    if (beside.hidden) return;
+    htmx.trigger(scene, "htmx:abort");
+    beside.hidden = true;
+    scene.replaceChildren();
+    demo.ariaPressed = "false";
+    this.focusBefore.focus({ preventScroll: true });
+  }
+
+  onKey(event) {
+    const key = shortcut(event);
+    const action = this.mode.keys[key] ?? KEYS[key];
+    if (!action) return key && key !== "Shift" && this.voice.stop();
+    // While the demo is open, the keys are the demo's.
+    if (!this.ui.beside.hidden && !["close", "demo", "keys"].includes(action)) return;
+    event.preventDefault();
+    if (event.shiftKey && /^Arrow(Up|Down)/.test(key)) scrollBy(0, key === "ArrowUp" ? -80 : 80);
+    else if (!event.repeat) this.act(action);
+  }
+
+  onClick(event) {
+    const { target } = event;
+    if (target.closest("a[data-demo]")) {
+      event.preventDefault();
+      return this.openDemo(target.closest("a").href);
+    }
+    const onCard = target.closest(".card-body") && !target.closest("a, button, summary, audio, video, form") && getSelection().isCollapsed;
+    const action = target.closest("[data-action]")?.dataset.action ?? (onCard && "flip");
+    // The second tap of a double tap lands on whichever button has taken the first one's place.
+    const bounce = event.detail > 1 && action !== this.tapped?.action && event.timeStamp - this.tapped?.at < DOUBLE_TAP;
+    if (!action || bounce) return;
+    this.tapped = { action, at: event.timeStamp };
+    this.act(action);
+  }
+
+  listenForSwipes() {
+    let from;
+    this.ui.card.addEventListener("touchstart", ({ touches }) => (from = touches.length === 1 ? touches[0] : null), { passive: true });
+    this.ui.card.addEventListener("touchend", ({ changedTouches: [to], target }) => {
+      if (!from || target.closest("math, pre, table, form")) return;
+      const [across, down] = [to.clientX - from.clientX, to.clientY - from.clientY];
+      if (Math.abs(across) > 70 && Math.abs(across) > 2 * Math.abs(down)) this.act(across < 0 ? "next" : "previous");
+    });
+  }
+}

@@ -1,0 +1,53 @@
+"""The `studyapp` command. Each subcommand is a module here with `add_arguments` and `run`."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
+
+import django
+
+COMMANDS = {
+    "serve": ("serve", "Serve the site and open it (the default)"),
+    "import": ("import_files", "Import decks from files"),
+    "say": ("say", "Speak card text to a file, or print the words"),
+}
+
+
+class Failure(Exception):
+    """Ends the command with this message and exit status 1."""
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "serve")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "studyapp.settings"
+    # Toy data gains nothing from threads in numpy, and they would compete with requests.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        args = _parser(words[0]).parse_args(words)
+        args.run(args)
+    except (Failure, OSError) as error:
+        print(f"studyapp: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _parser(chosen: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="studyapp", description="Flashcards that you can run.")
+    parser.add_argument("--version", action="version", version=version("studyapp"))
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == chosen:
+            django.setup()
+            module = import_module(f"studyapp.cli.{module_name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser

@@ -1,0 +1,116 @@
+import json
+import sys
+import tempfile
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.urls import reverse
+
+from studyapp.cli import Failure
+from studyapp.concepts.catalogue import concepts
+from studyapp.formats import FormatError, Options
+from studyapp.services import database, import_plan, importing, learners
+from studyapp.services.import_plan import Outcome, Plan, Row
+from studyapp.text.render import to_text
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--deck", default="", metavar="NAME", help="put all cards in this deck")
+    parser.add_argument("--dry-run", action="store_true", help="show what would happen, and store nothing")
+    parser.add_argument("--json", action="store_true", help="print every card and its outcome as JSON")
+    parser.add_argument(
+        "--columns", default="", metavar="ROLES", help="a table's columns, such as back,,front,tags"
+    )
+    parser.add_argument(
+        "--side-separator", default="", type=importing.separator, metavar="TEXT", help="as chosen in Quizlet"
+    )
+    parser.add_argument(
+        "--card-separator", default="", type=importing.separator, metavar="TEXT", help="as chosen in Quizlet"
+    )
+
+
+def run(args: Namespace) -> None:
+    columns = tuple(args.columns.lower().split(",")) if args.columns else ()
+    options = Options(columns, args.side_separator, args.card_separator)
+    uploads = [importing.Upload(path, path.name, options) for path in args.files]
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as media:
+        try:
+            readings = importing.read(
+                uploads, None if args.dry_run else Path(media), lambda name: _say(f"Reading {name}")
+            )
+        except FormatError as error:
+            raise Failure(error) from error
+        database.migrate()
+        learner = learners.local_learner()
+        with importing.one_at_a_time(learner):
+            _say("Linking and checking")
+            plan = import_plan.resolve(learner, import_plan.gather(readings, args.deck))
+            if not args.dry_run:
+                _say("Saving")
+                importing.store(learner, plan)
+    print(json.dumps(_as_json(plan, args.dry_run)) if args.json else "\n".join(_lines(plan, args.dry_run)))
+
+
+def _say(step: str) -> None:
+    if sys.stderr.isatty():
+        print(_printable(f"{step}…"), file=sys.stderr)
+
+
+def _printable(text: str) -> str:
+    """A stranger's deck must not send commands to the terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def _lines(plan: Plan, dry_run: bool) -> Iterator[str]:
+    for deck in plan.decks:
+        yield _printable(
+            f"{deck.name}: " + ", ".join(f"{deck.count(outcome):,} {outcome}" for outcome in Outcome)
+        )
+        for row in deck.rows:
+            wrong = [flag["message"] for flag in row.note.flags or () if flag["kind"] == "wrong"]
+            for remark in filter(None, [row.parsed.doubt, *wrong]):
+                yield _printable(
+                    f"  Check “{to_text(row.note.front, row.parsed.content.markup)[:50]}”: {remark}"
+                )
+    if plan.reviews or plan.media:
+        yield f"With {plan.reviews:,} reviews and {len(plan.media):,} media files."
+    for file, line, reason in plan.skipped:
+        yield _printable(f"{file}{f', line {line}' if line else ''}: {reason}")
+    if dry_run:
+        yield "This was a dry run: nothing was stored."
+
+
+def _as_json(plan: Plan, dry_run: bool) -> dict[str, Any]:
+    decks = [
+        {
+            "name": deck.name,
+            "url": reverse("deck-flip", args=[deck.deck.pk]) if deck.deck and not dry_run else None,
+        }
+        | {outcome.value: deck.count(outcome) for outcome in Outcome}
+        | {"cards": [card for row in deck.rows for card in _cards(row)]}
+        for deck in plan.decks
+    ]
+    skipped = [skip._asdict() for skip in plan.skipped]
+    return {"decks": decks, "reviews": plan.reviews, "media": len(plan.media), "skipped": skipped}
+
+
+def _cards(row: Row) -> Iterator[dict[str, Any]]:
+    note, content = row.note, row.note.content
+    concept = concepts().get(note.concept)
+    for ordinal in row.ordinals:
+        front, back, hint = (
+            to_text(text, content.markup) for text in (*content.sides(ordinal), content.hint)
+        )
+        yield {
+            "front": front,
+            "back": back,
+            "hint": hint,
+            "tags": note.tag_list,
+            "concept": concept and concept.slug,
+            "demo_url": concept and concept.demo_url,
+            "flags": [{"kind": flag["kind"], "message": flag["message"]} for flag in note.flags or ()],
+        }

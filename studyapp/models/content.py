@@ -1,0 +1,143 @@
+"""What is studied: Deck → Note → Card. Nothing here belongs to one learner's progress."""
+
+from typing import Any
+
+from django.db import models
+
+from studyapp.models.learner import Learner
+from studyapp.text.content import Content, Kind, Markup, Sides
+
+CONTENT_FIELDS = ("front", "back", "hint", "markup", "kind", "custom", "spoken_front", "spoken_back")
+LEVELS = "::"
+
+
+class Deck(models.Model):
+    owner = models.ForeignKey(Learner, models.CASCADE, related_name="decks")
+    # A subdeck's name is its parent's, then "::", then its own.
+    name = models.CharField(max_length=500)
+    description = models.TextField(blank=True)
+    front_language = models.CharField(max_length=20, blank=True)
+    back_language = models.CharField(max_length=20, blank=True)
+    # Its name when it was imported, which finds it again after a rename.
+    source = models.CharField(max_length=500, blank=True)
+    # For a chapter of the bundled course: which file, and which version of it.
+    chapter = models.CharField(max_length=100, blank=True)
+    chapter_version = models.CharField(max_length=64, blank=True)
+    # The concept library that its links and flags came from.
+    library_version = models.CharField(max_length=64, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+    # Set on a deleted deck that only holds cards deleted from another, at one go.
+    bin_of = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="bins")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def title(self) -> str:
+        return self.name.rpartition(LEVELS)[2]
+
+    def holds(self, other: "Deck") -> bool:
+        return other == self or (
+            other.owner_id == self.owner_id and other.name.startswith(self.name + LEVELS)
+        )
+
+
+class Note(models.Model):
+    class Linked(models.TextChoices):
+        AUTOMATICALLY = ""
+        BY_AUTHOR = "author"
+        BY_LEARNER = "learner"
+
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="notes")
+    front = models.TextField()
+    back = models.TextField(blank=True)
+    hint = models.TextField(blank=True)
+    markup = models.CharField(max_length=10, default=Markup.MARKDOWN.value)
+    kind = models.CharField(max_length=10, default=Kind.BASIC.value)
+    custom = models.JSONField(null=True, blank=True)
+    spoken_front = models.TextField(blank=True)
+    spoken_back = models.TextField(blank=True)
+    # Separated by spaces, with one at each end, so that a whole tag is a substring.
+    tags = models.TextField(blank=True)
+    # The kind of practice problem that this note poses instead of a question.
+    skill = models.CharField(max_length=60, blank=True)
+
+    uid = models.CharField(max_length=200, blank=True)
+    # The deck name and the file that it was imported from. Re-import looks for it by these, wherever it moved.
+    source = models.CharField(max_length=500, blank=True)
+    source_file = models.CharField(max_length=255, blank=True)
+    # Its content before the learner first changed it: what re-import compares with, and what can be restored.
+    original = models.JSONField(null=True, blank=True)
+    # Counts edits, so that a stale tab can't overwrite a newer one.
+    version = models.PositiveIntegerField(default=0)
+
+    concept = models.CharField(max_length=60, blank=True, db_index=True)
+    linked = models.CharField(max_length=10, choices=Linked, blank=True)
+    # What the card check found and the learner has not dismissed; null for nothing.
+    flags = models.JSONField(null=True, blank=True)
+    dismissed = models.JSONField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.front[:60]
+
+    @property
+    def content(self) -> Content:
+        return content_from({name: getattr(self, name) for name in CONTENT_FIELDS})
+
+    @content.setter
+    def content(self, content: Content) -> None:
+        for name, value in content_fields(content).items():
+            setattr(self, name, value)
+
+    @property
+    def imported(self) -> Content:
+        return content_from(self.original) if self.original else self.content
+
+    @property
+    def tag_list(self) -> list[str]:
+        return self.tags.split()
+
+
+class Card(models.Model):
+    note = models.ForeignKey(Note, models.CASCADE, related_name="cards", db_index=False)
+    # Usually its note's deck; Anki lets siblings part. A deleted card lies in a deck that is marked deleted.
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="cards", db_index=False)
+    ordinal = models.PositiveSmallIntegerField(default=0)
+    # The order of flipping through and of meeting new cards.
+    position = models.BigIntegerField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("note", "ordinal"), name="one_card_per_ordinal"),)
+        indexes = (models.Index(fields=("deck", "position")),)
+
+    def __str__(self) -> str:
+        return f"Card {self.ordinal + 1} of note {self.note_id}"
+
+
+class Media(models.Model):
+    """A picture or sound. Its file is named by its content, so learners can share one."""
+
+    owner = models.ForeignKey(Learner, models.CASCADE, db_index=False)
+    name = models.CharField(max_length=80)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("owner", "name"), name="one_media_per_name"),)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def content_fields(content: Content) -> dict[str, Any]:
+    custom = {str(ordinal): list(sides) for ordinal, sides in content.custom.items()}
+    return {name: getattr(content, name) for name in CONTENT_FIELDS} | {"custom": custom or None}
+
+
+def content_from(fields: dict[str, Any]) -> Content:
+    custom = {int(ordinal): Sides(*sides) for ordinal, sides in (fields["custom"] or {}).items()}
+    return Content(
+        **fields | {"markup": Markup(fields["markup"]), "kind": Kind(fields["kind"]), "custom": custom}
+    )
+
+
+def tags_field(tags: tuple[str, ...] | list[str]) -> str:
+    return f" {' '.join(dict.fromkeys('_'.join(tag.split()) for tag in tags))} " if tags else ""

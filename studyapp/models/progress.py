@@ -1,0 +1,90 @@
+"""What one learner knows: a current row for each card, and the log that it can be rebuilt from."""
+
+import uuid
+from dataclasses import fields
+
+from django.db import models
+
+from studyapp.models.content import Card, Deck
+from studyapp.models.learner import Learner
+from studyapp.scheduling.log import Event
+from studyapp.scheduling.progress import Phase, Progress
+
+PROGRESS_FIELDS = tuple(field.name for field in fields(Progress))
+
+
+class CardState(models.Model):
+    """New cards have one too, so that queues and counts read this table alone."""
+
+    learner = models.ForeignKey(Learner, models.CASCADE, db_index=False)
+    card = models.ForeignKey(Card, models.CASCADE, related_name="states", db_index=False)
+    # Copies of the card's own; `services.cards` keeps them in step.
+    deck = models.ForeignKey(Deck, models.CASCADE, related_name="states", db_index=False)
+    position = models.BigIntegerField()
+
+    phase = models.SmallIntegerField(default=Phase.NEW.value)
+    step = models.SmallIntegerField(default=0)
+    due = models.DateTimeField(null=True)
+    stability = models.FloatField(null=True)
+    difficulty = models.FloatField(null=True)
+    last_day = models.DateField(null=True)
+    reps = models.PositiveIntegerField(default=0)
+    lapses = models.PositiveIntegerField(default=0)
+    # How many log entries stand. A grade names the version that it saw.
+    version = models.PositiveIntegerField(default=0)
+
+    suspended = models.BooleanField(default=False)
+    buried_on = models.DateField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("card", "learner"), name="one_state_per_card"),)
+        indexes = (
+            models.Index(fields=("learner", "phase", "due")),
+            models.Index(fields=("learner", "phase", "position")),
+            models.Index(fields=("deck", "learner", "phase", "suspended", "due", "buried_on")),
+        )
+
+    def __str__(self) -> str:
+        return f"Card {self.card_id} for learner {self.learner_id}"
+
+    @property
+    def progress(self) -> Progress:
+        return Progress(*(getattr(self, name) for name in PROGRESS_FIELDS))
+
+    @progress.setter
+    def progress(self, progress: Progress) -> None:
+        for name in PROGRESS_FIELDS:
+            setattr(self, name, getattr(progress, name))
+
+
+class Review(models.Model):
+    """An entry in a card's log. Entries are replayed in the order of their ids."""
+
+    learner = models.ForeignKey(Learner, models.CASCADE, db_index=False)
+    card = models.ForeignKey(Card, models.CASCADE, related_name="reviews")
+    # Made by the browser, so that a grade that is sent twice is stored once.
+    key = models.UUIDField(default=uuid.uuid4)
+    event = models.SmallIntegerField(default=Event.ANSWER.value)
+    at = models.DateTimeField()
+    day = models.DateField()
+    rating = models.SmallIntegerField(default=0)
+    duration_ms = models.PositiveIntegerField(default=0)
+    hints = models.PositiveSmallIntegerField(default=0)
+    undone = models.BooleanField(default=False)
+
+    was = models.SmallIntegerField(default=Phase.NEW.value)
+    # The chance of recall that the schedule expected; null for a first answer, or a repeat on the same day.
+    predicted = models.FloatField(null=True)
+
+    phase = models.SmallIntegerField()
+    step = models.SmallIntegerField()
+    due = models.DateTimeField(null=True)
+    stability = models.FloatField(null=True)
+    difficulty = models.FloatField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("learner", "key"), name="one_review_per_key"),)
+        indexes = (models.Index(fields=("learner", "day")),)
+
+    def __str__(self) -> str:
+        return f"Card {self.card_id} at {self.at}"

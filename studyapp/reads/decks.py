@@ -1,0 +1,64 @@
+"""The learner's decks as a tree, with counts."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from django.db.models import Count
+
+from studyapp.models import CardState, Deck, Learner
+from studyapp.models.content import LEVELS
+from studyapp.reads import access
+from studyapp.reads.queue import active
+from studyapp.scheduling.days import day_start, due_by
+from studyapp.scheduling.progress import IN_STEPS, Phase
+
+
+@dataclass
+class Branch:
+    """A deck. Its counts include its subdecks'."""
+
+    deck: Deck
+    cards: int
+    unseen: int
+    due: int
+    children: list["Branch"] = field(default_factory=list)
+
+    @property
+    def seen(self) -> int:
+        return self.cards - self.unseen
+
+
+def tree(learner: Learner, now: datetime, top: Deck | None = None) -> list[Branch]:
+    """The learner's own decks come before the bundled course, each in the order of its making."""
+    decks = [
+        deck for deck in access.decks(learner).order_by("chapter", "pk") if top is None or top.holds(deck)
+    ]
+    states = CardState.objects.filter(learner=learner, deck__in=decks)
+    today, zone = learner.day(now), learner.zone
+    cards: Counter[int] = Counter()
+    unseen: Counter[int] = Counter()
+    for deck_id, phase, count in states.values_list("deck", "phase").annotate(n=Count("*")):
+        cards[deck_id] += count
+        unseen[deck_id] += count * (phase == Phase.NEW)
+    due: Counter[int] = Counter()
+    for phases, until in (
+        ([Phase.REVIEW], due_by(today, zone)),
+        (IN_STEPS, day_start(today + timedelta(1), zone)),
+    ):
+        ready = active(states, today).filter(phase__in=phases, due__lt=until)
+        due.update(dict(ready.values_list("deck").annotate(n=Count("*"))))
+
+    branches = [Branch(deck, cards[deck.pk], unseen[deck.pk], due[deck.pk]) for deck in decks]
+    by_name = {(branch.deck.owner_id, branch.deck.name): branch for branch in branches}
+    roots: list[Branch] = []
+    for branch in branches:
+        deck, levels = branch.deck, branch.deck.name.split(LEVELS)
+        names = [(deck.owner_id, LEVELS.join(levels[:depth])) for depth in range(1, len(levels))]
+        above = [by_name[name] for name in names if name in by_name]
+        (above[-1].children if above else roots).append(branch)
+        for ancestor in above:
+            ancestor.cards += cards[deck.pk]
+            ancestor.unseen += unseen[deck.pk]
+            ancestor.due += due[deck.pk]
+    return roots

@@ -1,0 +1,1 @@
+"""When a card is due. Time always arrives as an argument."""

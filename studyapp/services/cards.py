@@ -1,0 +1,54 @@
+"""Makes and moves cards, keeping every learner's state rows in step."""
+
+from collections.abc import Sequence
+
+from django.db.models import Max, QuerySet
+from django.utils import timezone
+
+from studyapp.models import Card, CardState, Deck, Learner, Note
+
+# The bundled course comes after the learner's own cards. Gaps leave room for cards split off another.
+COURSE_START = 10**15
+GAP = 1000
+
+
+def next_position(learner: Learner) -> int:
+    own = Card.objects.filter(deck__owner=learner, position__lt=COURSE_START)
+    return ((own.aggregate(last=Max("position"))["last"] or 0) // GAP + 1) * GAP
+
+
+def create(cards: Sequence[Card]) -> None:
+    Card.objects.bulk_create(cards)
+    CardState.objects.bulk_create(
+        CardState(learner_id=card.deck.owner_id, card=card, deck=card.deck, position=card.position)
+        for card in cards
+    )
+
+
+def move(cards: QuerySet[Card], deck: Deck) -> None:
+    CardState.objects.filter(card__in=cards).update(deck=deck)
+    cards.update(deck=deck)
+
+
+def place(card: Card, position: int) -> None:
+    CardState.objects.filter(card=card).update(position=position)
+    Card.objects.filter(pk=card.pk).update(position=position)
+
+
+def follow(note: Note, ordinals: Sequence[int]) -> None:
+    """Gives the note exactly these cards. One that goes keeps its progress, in case it comes back."""
+    if note.deck.deleted_at:
+        return
+    have = {card.ordinal: card for card in note.cards.select_related("deck")}
+    last = max(card.position for card in have.values())
+    missing = [ordinal for ordinal in ordinals if ordinal not in have]
+    create([Card(note=note, deck=note.deck, ordinal=o, position=last + n) for n, o in enumerate(missing, 1)])
+    move(note.cards.filter(ordinal__in=ordinals, deck__bin_of__isnull=False), note.deck)
+    if gone := [
+        card.pk for card in have.values() if card.ordinal not in ordinals and not card.deck.deleted_at
+    ]:
+        move(Card.objects.filter(pk__in=gone), new_bin(note.deck))
+
+
+def new_bin(deck: Deck) -> Deck:
+    return Deck.objects.create(owner_id=deck.owner_id, name=deck.name, bin_of=deck, deleted_at=timezone.now())

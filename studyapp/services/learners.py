@@ -1,0 +1,27 @@
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from studyapp.models import Learner
+
+
+def local_learner() -> Learner:
+    """The one learner of a site without accounts."""
+    return (
+        Learner.objects.order_by("pk").first()
+        or Learner.objects.get_or_create(username="learner", password="!")[0]
+    )
+
+
+def follow_zone(learner: Learner, name: str) -> None:
+    if not name or name == learner.time_zone:
+        return
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        return
+    change(learner, time_zone=name)
+
+
+def change(learner: Learner, **settings: object) -> None:
+    for name, value in settings.items():
+        setattr(learner, name, value)
+    learner.save(update_fields=settings)

@@ -1,0 +1,25 @@
+import hashlib
+import shutil
+from typing import IO
+
+from django.conf import settings
+
+from studyapp.models import Learner, Media
+from studyapp.speech.files import replacing
+
+LARGEST_PICTURE = 20_000_000
+PICTURES = {"image/png": ".png", "image/jpeg": ".jpg", "image/gif": ".gif", "image/webp": ".webp"}
+
+
+def store(learner: Learner, file: IO[bytes], ending: str) -> str:
+    """The name under which notes can show the file."""
+    digest = hashlib.sha256()
+    while chunk := file.read(1 << 16):
+        digest.update(chunk)
+    name = digest.hexdigest()[:32] + ending
+    file.seek(0)
+    settings.MEDIA_ROOT.mkdir(exist_ok=True)
+    with replacing(settings.MEDIA_ROOT / name) as draft, draft.open("wb") as out:
+        shutil.copyfileobj(file, out)
+    Media.objects.get_or_create(owner=learner, name=name)
+    return name

@@ -1,0 +1,135 @@
+"""Edits to notes. None of them touches progress."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from html import escape
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from studyapp.models import Card, Deck, Note
+from studyapp.models.content import CONTENT_FIELDS, content_fields, tags_field
+from studyapp.services import annotations, cards
+from studyapp.text import split as splitting
+from studyapp.text.content import Content, Markup
+from studyapp.text.render import to_html
+
+AUTOMATIC, NO_CONCEPT = "", "none"
+EDITED_FIELDS = (*CONTENT_FIELDS, "tags", "concept", "linked", "original", "dismissed")
+
+
+class Stale(Exception):
+    """The note was edited elsewhere after this edit began."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    content: Content
+    tags: Sequence[str]
+    # A concept's slug, AUTOMATIC or NO_CONCEPT.
+    concept: str
+    deck: Deck
+
+
+def chosen_concept(note: Note) -> str:
+    return (note.concept or NO_CONCEPT) if note.linked else AUTOMATIC
+
+
+def create(draft: Draft) -> Note:
+    note = Note(deck=draft.deck, tags=tags_field(list(draft.tags)), **content_fields(draft.content))
+    _link(note, draft.concept)
+    with transaction.atomic():
+        note.save()
+        start = cards.next_position(draft.deck.owner)
+        ordinals = draft.content.ordinals()
+        cards.create(
+            [Card(note=note, deck=note.deck, ordinal=o, position=start + n) for n, o in enumerate(ordinals)]
+        )
+    annotations.renew_around(note)
+    return note
+
+
+def edit(note: Note, version: int, draft: Draft) -> None:
+    note.tags = tags_field(list(draft.tags))
+    _link(note, draft.concept)
+    _rewrite(note, version, draft.content)
+    if draft.deck != note.deck:
+        move(Note.objects.filter(pk=note.pk), draft.deck)
+        note.deck = draft.deck
+    annotations.renew_around(note)
+
+
+def accept_fix(note: Note, version: int, kind: str) -> None:
+    if fix := next((flag["fix"] for flag in note.flags or () if flag["kind"] == kind and flag["fix"]), None):
+        _rewrite(note, version, _with_back(note.content, fix, explanation=kind == "no-answer"))
+        annotations.renew_around(note)
+
+
+def split(note: Note, version: int) -> None:
+    if splitting.can_split(note.content):
+        _rewrite(note, version, splitting.split(note.content))
+        dismiss(note, "too-long")
+
+
+def restore(note: Note, version: int) -> None:
+    """Back to the text that it had before the learner first changed it."""
+    _rewrite(note, version, note.imported)
+    annotations.renew_around(note)
+
+
+def dismiss(note: Note, kind: str) -> None:
+    note.dismissed = sorted({*(note.dismissed or ()), kind})
+    note.flags = [flag for flag in note.flags or () if flag["kind"] != kind] or None
+    note.save(update_fields=["dismissed", "flags"])
+
+
+@transaction.atomic
+def move(notes: QuerySet[Note], deck: Deck) -> None:
+    cards.move(Card.objects.filter(note__in=notes, deck__deleted_at=None), deck)
+    notes.update(deck=deck)
+
+
+@transaction.atomic
+def delete(notes: QuerySet[Note]) -> list[Deck]:
+    """Moves them to a bin for each deck, from where `services.bin` can restore them."""
+    bins = [cards.new_bin(deck) for deck in Deck.objects.filter(pk__in=notes.values("deck"))]
+    for each in bins:
+        move(notes.filter(deck=each.bin_of), each)
+    return bins
+
+
+def _link(note: Note, concept: str) -> None:
+    if concept != chosen_concept(note):
+        note.concept = "" if concept == NO_CONCEPT else concept
+        note.linked = Note.Linked.AUTOMATICALLY if concept == AUTOMATIC else Note.Linked.BY_LEARNER
+
+
+@transaction.atomic
+def _rewrite(note: Note, version: int, content: Content) -> None:
+    before, first = note.content, note.imported
+    if content != before:
+        note.original = content_fields(first) if content != first else None
+        note.content, note.dismissed = content, None
+    values = {name: getattr(note, name) for name in EDITED_FIELDS}
+    if not Note.objects.filter(pk=note.pk, version=version).update(**values, version=F("version") + 1):
+        raise Stale
+    note.version = version + 1
+    if content.ordinals() != before.ordinals():
+        cards.follow(note, content.ordinals())
+
+
+def _with_back(content: Content, fix: str, explanation: bool) -> Content:
+    """A fix is plain text with $maths$; an explanation is Markdown."""
+    if content.markup == Markup.HTML:
+        return replace(
+            content, back=to_html(fix, Markup.MARKDOWN) if explanation or "$" in fix else _lines(fix)
+        )
+    if content.markup == Markup.PLAIN and explanation:
+        front, hint = (splitting.as_markdown(text, Markup.PLAIN) for text in (content.front, content.hint))
+        return replace(content, front=front, back=fix, hint=hint, markup=Markup.MARKDOWN)
+    plain = content.markup == Markup.PLAIN or explanation
+    return replace(content, back=fix if plain else splitting.as_markdown(fix, content.markup))
+
+
+def _lines(text: str) -> str:
+    return escape(text, quote=False).replace("\n", "<br>")

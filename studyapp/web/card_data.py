@@ -1,0 +1,60 @@
+"""A card as the study screen gets it: all that flipping and hints need, so that neither waits for the network."""
+
+from datetime import datetime
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from studyapp.concepts.catalogue import concepts
+from studyapp.concepts.linker import heading
+from studyapp.models import Card, CardState, Learner
+from studyapp.reads import access
+from studyapp.scheduling.progress import IN_STEPS, Phase, options
+from studyapp.scheduling.spans import spoken
+from studyapp.text.content import Kind
+from studyapp.text.hints import hints
+from studyapp.text.render import to_html, to_text
+
+PILES = {Phase.NEW: "new", Phase.LEARNING: "learning", Phase.RELEARNING: "learning", Phase.REVIEW: "reviews"}
+
+
+def shown(learner: Learner, card: Card, back_first: bool = False) -> dict[str, Any]:
+    note, content = card.note, card.note.content
+    front, back = content.sides(card.ordinal)
+    cloze, markup = content.kind == Kind.CLOZE, content.markup
+    turned = back_first and not cloze
+    concept = concepts().get(note.concept)
+    editable = access.may_change(learner, card.deck)
+    context = {"card": card, "note": note, "concept": concept, "editable": editable}
+    return {
+        "id": card.pk,
+        "note": note.pk,
+        "deck": card.deck.title,
+        "heading": "" if turned else heading(to_text(front, markup), note.concept, to_text(back, markup)),
+        "front": to_html(back if turned else front, markup),
+        "back": to_html(front if turned else back, markup),
+        "turned": turned,
+        "cloze": cloze,
+        "hints": hints(front, "", markup)
+        if turned
+        else hints(content.answer(card.ordinal), content.hint, markup),
+        "flags": render_to_string("cards/_flags.html", context) if note.flags else "",
+        "explanation": render_to_string("concepts/_explanation.html", context) if concept else "",
+        "concept": concept and concept.name,
+        "demo": concept and concept.demo_url,
+        "editable": editable,
+    }
+
+
+def scheduled(learner: Learner, state: CardState, now: datetime) -> dict[str, Any]:
+    """Waits are in seconds from now, as the browser's clock may differ from ours."""
+    choices = options(state.progress, now, learner.policy, state.card_id).values()
+    return {
+        "version": state.version,
+        "pile": PILES[Phase(state.phase)],
+        "wait": (state.due - now).total_seconds() if state.due and state.phase in IN_STEPS else None,
+        "options": [
+            {"label": spoken(interval), "wait": interval.total_seconds() if after.phase in IN_STEPS else None}
+            for after, interval in choices
+        ],
+    }

@@ -1,0 +1,40 @@
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from studyapp.concepts.catalogue import TOPICS, concepts
+from studyapp.reads import access
+from studyapp.reads.scope import scope
+from studyapp.web.request import Request
+
+
+def concept_map(request: Request) -> HttpResponse:
+    linked = access.cards(request.learner).filter(note__concept__gt="")
+    counts = dict(linked.values_list("note__concept").annotate(n=Count("*")))
+    topics = [
+        (topic, [(each, counts.get(each.slug, 0)) for each in concepts().values() if each.topic == topic])
+        for topic in TOPICS
+    ]
+    return render(request, "concepts/map.html", {"topics": topics})
+
+
+def concept(request: Request, slug: str) -> HttpResponse:
+    if not (found := concepts().get(slug)):
+        raise Http404
+    cards = access.cards(request.learner).filter(note__concept=slug).select_related("note", "deck")
+    context = {
+        "concept": found,
+        "scope": scope(request.learner, {"concept": slug}),
+        "first": [concepts()[name] for name in found.first],
+        "next": [each for each in concepts().values() if slug in each.first],
+        "page": Paginator(cards.order_by("position"), 30).get_page(request.GET.get("page")),
+    }
+    return render(request, "concepts/concept.html", context)
+
+
+urlpatterns = [
+    path("concepts/", concept_map, name="concepts"),
+    path("concepts/<slug:slug>/", concept, name="concept"),
+]

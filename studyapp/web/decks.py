@@ -1,0 +1,112 @@
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from studyapp.concepts.check import CHECKED
+from studyapp.models import Deck
+from studyapp.reads import access, queue
+from studyapp.reads.decks import tree
+from studyapp.reads.scope import scope
+from studyapp.services import bin as bins
+from studyapp.services import decks
+from studyapp.web.request import Request, number
+
+
+def _language(label: str, help_text: str) -> forms.Field:
+    code = r"^[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*$"
+    wrong = {"invalid": "Give a language code, such as de or pt-BR."}
+    return forms.RegexField(
+        code, required=False, max_length=20, label=label, help_text=help_text, error_messages=wrong
+    )
+
+
+class DeckForm(forms.Form):
+    name = forms.CharField(max_length=decks.LONGEST_NAME, help_text="“Exam::Week 1” puts Week 1 inside Exam.")
+    description = forms.CharField(required=False, max_length=2000, widget=forms.Textarea({"rows": 2}))
+    front_language = _language("Language of the fronts", "For reading aloud: en, de, it, zh…")
+    back_language = _language("Language of the backs", "Empty means English.")
+
+
+def deck(request: Request, deck_id: int) -> HttpResponse:
+    learner, now = request.learner, timezone.now()
+    chosen = scope(learner, {"deck": str(deck_id)})
+    assert chosen.deck
+    cards = access.cards(learner).filter(pk__in=chosen.states.values("card")).select_related("note", "deck")
+    flagged = cards.filter(note__flags__isnull=False)
+    listed = flagged if "flagged" in request.GET else cards
+    context = {
+        "deck": chosen.deck,
+        "scope": chosen,
+        "editable": access.may_change(learner, chosen.deck),
+        "branch": tree(learner, now, chosen.deck)[0],
+        "queue": queue.queue(learner, chosen.states, now, size=0),
+        "page": Paginator(listed.order_by("position"), 50).get_page(request.GET.get("page")),
+        "flagged": flagged.count(),
+        "checked": CHECKED,
+    }
+    return render(request, "decks/deck.html", context)
+
+
+def edit(request: Request, deck_id: int | None = None) -> HttpResponse:
+    found = access.own_deck(request.learner, deck_id) if deck_id else None
+    initial = {name: getattr(found, name) for name in DeckForm.base_fields} if found else {}
+    form = DeckForm(request.POST or None, initial=initial, label_suffix="")
+    if form.is_valid():
+        try:
+            return redirect("deck", decks.describe(request.learner, found, **form.cleaned_data).pk)
+        except decks.DeckError as error:
+            form.add_error("name", str(error))
+    return render(request, "decks/edit.html", {"deck": found, "form": form})
+
+
+@require_POST
+def delete(request: Request, deck_id: int) -> HttpResponse:
+    found = access.own_deck(request.learner, deck_id)
+    decks.delete(found)
+    offer_undo(request, f"“{found.title}” is in the bin.", [found])
+    return redirect("home")
+
+
+def bin_page(request: Request) -> HttpResponse:
+    deleted = (
+        access.deleted_decks(request.learner).annotate(count=Count("cards")).order_by("-deleted_at", "pk")
+    )
+    whole = [each for each in deleted if not each.bin_of_id]
+    # A subdeck that went with its parent comes back with it.
+    inside = {b.pk for a in whole for b in whole if a != b and a.deleted_at == b.deleted_at and a.holds(b)}
+    # Cards that an edit removed come back by editing.
+    emptied = set(deleted.filter(bin_of__isnull=False, notes=None).values_list("pk", flat=True))
+    return render(
+        request, "decks/bin.html", {"deleted": [d for d in deleted if d.pk not in inside | emptied]}
+    )
+
+
+@require_POST
+def restore(request: Request) -> HttpResponse:
+    deleted = access.deleted_decks(request.learner)
+    homes = [bins.restore(each) for each in deleted.filter(pk__in=map(number, request.POST.getlist("deck")))]
+    if not homes:
+        return redirect("bin")
+    messages.success(request, "Restored, with all progress.")
+    return redirect("deck", homes[0].pk)
+
+
+def offer_undo(request: Request, text: str, deleted: list[Deck]) -> None:
+    """The next page shows `text` with a button that restores these."""
+    messages.success(request, text, extra_tags=" ".join(str(each.pk) for each in deleted))
+
+
+urlpatterns = [
+    path("decks/new/", edit, name="deck-new"),
+    path("decks/<int:deck_id>/", deck, name="deck"),
+    path("decks/<int:deck_id>/edit/", edit, name="deck-edit"),
+    path("decks/<int:deck_id>/delete/", delete, name="deck-delete"),
+    path("bin/", bin_page, name="bin"),
+    path("bin/restore/", restore, name="restore"),
+]

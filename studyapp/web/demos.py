@@ -1,0 +1,59 @@
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.gzip import gzip_page
+from django.views.decorators.http import require_POST
+
+from studyapp.concepts.catalogue import concepts
+from studyapp.demos.catalogue import demos
+from studyapp.demos.kit.own_data import LONGEST
+from studyapp.formats import FormatError
+from studyapp.formats.decoding import decode
+from studyapp.reads import access
+from studyapp.web import player
+from studyapp.web.request import Request, said
+
+LISTED_CARDS = 12
+
+
+def gallery(request: Request) -> HttpResponse:
+    return render(request, "demos/gallery.html", {"demos": demos().values()})
+
+
+@gzip_page
+def scene(request: Request, slug: str) -> HttpResponse:
+    demo = demos().get(slug)
+    chosen = demo and demo.scene(request.GET.get("scene") or demo.scenes[0].slug)
+    if not demo or not chosen:
+        raise Http404
+    if request.method == "POST":
+        return render(request, "demos/reply.html", player.reply(chosen, request.POST))
+    context = player.first_view(demo, chosen, request.GET)
+    if request.htmx:
+        return render(request, "demos/beside.html", context | {"beside_card": True})
+    linked = access.cards(request.learner).filter(note__concept=chosen.slug, note__skill="")
+    cards = linked.select_related("note", "deck").order_by("position")[:LISTED_CARDS]
+    context |= {"concept": concepts().get(chosen.slug), "cards": cards, "card_count": linked.count()}
+    return render(request, "demos/scene.html", context)
+
+
+@require_POST
+def upload(request: Request) -> HttpResponse:
+    """A data file as text, for the scene's text area."""
+    file = request.FILES.get("file")
+    if file is None or not file.size:
+        return said("That file is empty.", 400)
+    if file.size > 2 * LONGEST:
+        return said(f"That file is too large for a demo. The limit is {LONGEST:,} characters.", 413)
+    try:
+        text = decode(file.read())
+    except FormatError as error:
+        return said(f"{error} A demo takes text, such as CSV.", 400)
+    return said("That is not a text file. Save it as CSV.", 400) if "\0" in text else said(text, 200)
+
+
+urlpatterns = [
+    path("demos/", gallery, name="demos"),
+    path("demos/upload/", upload, name="demo-upload"),
+    path("demos/<slug:slug>/", scene, name="demo"),
+]

@@ -1,0 +1,117 @@
+"""The card editor: a dialog over any page, or a page of its own."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh, trigger_client_event
+
+from studyapp.models import Card, Note
+from studyapp.reads import access
+from studyapp.services import media, notes
+from studyapp.text.split import can_split
+from studyapp.web.decks import offer_undo
+from studyapp.web.note_form import NoteForm
+from studyapp.web.request import Request, number, said
+
+STALE = "This card was changed somewhere else while you had it open."
+PREVIEWED_CARDS = 4
+
+
+def new(request: Request) -> HttpResponse:
+    if not access.own_decks(request.learner).exists():
+        return redirect("deck-new")
+    form = NoteForm(request.learner, None, request.POST or None, **request.GET.dict())
+    if form.is_valid():
+        note = notes.create(form.draft())
+        messages.success(request, "Added. Write the next one, or go back to the deck.")
+        return redirect(f"{reverse('card-new')}?deck={note.deck_id}&kind={note.kind}")
+    deck = access.own_decks(request.learner).filter(pk=number(request.GET.get("deck"))).first()
+    return render(request, "cards/edit.html", {"form": form, "deck": deck})
+
+
+def edit(request: Request, card_id: int) -> HttpResponse:
+    card = access.own_card(request.learner, card_id)
+    form = NoteForm(request.learner, card, request.POST or None)
+    context: dict[str, Any] = {}
+    if form.is_valid():
+        try:
+            notes.edit(card.note, form.cleaned_data["version"], form.draft())
+            return _changed(request, card)
+        except notes.Stale:
+            # Their text stays in the form. Saving again, with the other version in view, is their choice.
+            card, data = access.own_card(request.learner, card_id), request.POST.copy()
+            data["version"] = str(card.note.version)
+            form, context = NoteForm(request.learner, card, data), {"stale": STALE}
+    context |= {"form": form, "card": card, "deck": card.deck, "can_split": can_split(card.note.content)}
+    return render(request, "cards/_editor.html" if request.htmx else "cards/edit.html", context)
+
+
+@require_POST
+def preview(request: Request) -> HttpResponse:
+    content = NoteForm(request.learner, None, request.POST).content()
+    ordinals = content.ordinals()
+    context = {
+        "content": content,
+        "sides": map(content.sides, ordinals[:PREVIEWED_CARDS]),
+        "count": len(ordinals),
+    }
+    return render(request, "cards/_preview.html", context)
+
+
+@require_POST
+def act(request: Request, card_id: int, action: str) -> HttpResponse:
+    card = access.own_card(request.learner, card_id)
+    version, kind = number(request.POST.get("version")), request.POST.get("flag", "")
+    try:
+        match action:
+            case "fix":
+                notes.accept_fix(card.note, version, kind)
+            case "dismiss" if any(flag["kind"] == kind for flag in card.note.flags or ()):
+                notes.dismiss(card.note, kind)
+            case "split":
+                notes.split(card.note, version)
+            case "restore":
+                notes.restore(card.note, version)
+    except notes.Stale:
+        return said(f"{STALE} Reload the page to see it.", 409)
+    return _changed(request, card)
+
+
+@require_POST
+def delete(request: Request, card_id: int) -> HttpResponse:
+    card = access.own_card(request.learner, card_id)
+    offer_undo(request, "The card is in the bin.", notes.delete(Note.objects.filter(pk=card.note_id)))
+    if (request.htmx.current_url_abs_path or "").startswith(reverse("card", args=[card.pk])):
+        return HttpResponseClientRedirect(reverse("deck", args=[card.deck_id]))
+    return HttpResponseClientRefresh()
+
+
+@require_POST
+def picture(request: Request) -> HttpResponse:
+    file = request.FILES.get("file")
+    if file is None or file.content_type not in media.PICTURES:
+        return said("A picture must be PNG, JPEG, GIF or WebP.", 400)
+    if (file.size or 0) > media.LARGEST_PICTURE:
+        return said(f"A picture can be at most {media.LARGEST_PICTURE // 10**6} MB.", 413)
+    return said(media.store(request.learner, file, media.PICTURES[file.content_type]), 200)
+
+
+def _changed(request: Request, card: Card) -> HttpResponse:
+    if not request.htmx:
+        return redirect("deck", card.note.deck_id)
+    response = trigger_client_event(HttpResponse(status=204), "note-changed", {"note": card.note_id})
+    return trigger_client_event(response, f"note-changed-{card.note_id}")
+
+
+urlpatterns = [
+    path("cards/new/", new, name="card-new"),
+    path("cards/preview/", preview, name="card-preview"),
+    path("cards/picture/", picture, name="card-picture"),
+    path("cards/<int:card_id>/edit/", edit, name="card-edit"),
+    path("cards/<int:card_id>/delete/", delete, name="card-delete"),
+    path("cards/<int:card_id>/do/<slug:action>/", act, name="card-act"),
+]

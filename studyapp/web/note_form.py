@@ -1,0 +1,88 @@
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from studyapp.concepts.catalogue import TOPICS, concepts
+from studyapp.formats.limits import MAX_NOTE_LENGTH
+from studyapp.models import Card, Learner
+from studyapp.reads import access
+from studyapp.services import notes
+from studyapp.text import cloze
+from studyapp.text.content import Content, Kind, Markup, Sides
+
+KINDS = [(Kind.BASIC, "One card"), (Kind.REVERSED, "Both ways"), (Kind.CLOZE, "Cloze")]
+MARKUPS = [(Markup.MARKDOWN, "Markdown, with $maths$"), (Markup.PLAIN, "Plain text"), (Markup.HTML, "HTML")]
+TEXTS = ("front", "back", "hint", "spoken_front", "spoken_back")
+
+
+def _area(rows: int, **more: Any) -> forms.CharField:
+    return forms.CharField(max_length=MAX_NOTE_LENGTH // 2, widget=forms.Textarea({"rows": rows}), **more)
+
+
+def _concepts() -> list[tuple[str, Any]]:
+    by_topic = [
+        (topic, [(c.slug, c.name) for c in concepts().values() if c.topic == topic]) for topic in TOPICS
+    ]
+    return [(notes.AUTOMATIC, "Find it from the text"), (notes.NO_CONCEPT, "No concept"), *by_topic]
+
+
+class NoteForm(forms.Form):
+    version = forms.IntegerField(min_value=0, max_value=2**31 - 2, initial=0, widget=forms.HiddenInput)
+    kind = forms.ChoiceField(choices=KINDS, initial=Kind.BASIC, widget=forms.RadioSelect)
+    front = _area(3)
+    back = _area(5, required=False)
+    hint = _area(1, required=False)
+    tags = forms.CharField(required=False, max_length=2000, help_text="Separated by spaces.")
+    concept = forms.ChoiceField(choices=_concepts, required=False)
+    deck = forms.ModelChoiceField(None, empty_label=None)
+    markup = forms.ChoiceField(choices=MARKUPS, initial=Markup.MARKDOWN, label="Written in")
+    spoken_front = _area(1, required=False, label="Read the front aloud as")
+    spoken_back = _area(1, required=False, label="Read the back aloud as")
+
+    def __init__(self, learner: Learner, card: Card | None, data: Any, **initial: Any) -> None:
+        self.card = card
+        # A card from an Anki template has sides of its own, and no other kind.
+        self.custom = card is not None and card.note.kind == Kind.CUSTOM
+        if card:
+            note = card.note
+            initial = {name: getattr(note, name) for name in (*TEXTS, "version", "kind", "markup")}
+            initial |= {
+                "tags": note.tags.strip(),
+                "concept": notes.chosen_concept(note),
+                "deck": note.deck_id,
+            }
+            initial |= note.content.sides(card.ordinal)._asdict() if self.custom else {}
+        super().__init__(data, initial=initial, label_suffix="")
+        self.fields["deck"] = forms.ModelChoiceField(
+            access.own_decks(learner).order_by("chapter", "name"), empty_label=None
+        )
+        if self.custom:
+            del self.fields["kind"]
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if data.get("kind") == Kind.CLOZE and "front" in data and not cloze.ordinals(data["front"]):
+            self.add_error(
+                "front", "Hide something first: select it and press “Hide”, or write {{c1::this}}."
+            )
+        elif data.get("kind") in (Kind.BASIC, Kind.REVERSED) and data.get("back") == "":
+            self.add_error("back", "Write the answer.")
+
+    def content(self) -> Content:
+        """As typed so far, valid or not, so that the preview can use it too."""
+        texts = {name: self.data.get(name, "").replace("\r\n", "\n").strip() for name in TEXTS}
+        markup = next((key for key, _ in MARKUPS if key == self.data.get("markup")), Markup.MARKDOWN)
+        kind = next((key for key, _ in KINDS if key == self.data.get("kind")), Kind.BASIC)
+        content = Content(markup=markup, kind=kind, custom={}, **texts)
+        if not (self.card and self.custom):
+            return content
+        sides = self.card.note.content.custom | {self.card.ordinal: Sides(content.front, content.back)}
+        front, back = sides[min(sides)]
+        return replace(content, front=front, back=back, kind=Kind.CUSTOM, custom=sides)
+
+    def draft(self) -> notes.Draft:
+        data = self.cleaned_data
+        return notes.Draft(
+            self.content(), data["tags"].replace(",", " ").split(), data["concept"], data["deck"]
+        )

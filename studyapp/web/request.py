@@ -1,0 +1,25 @@
+from django.http import HttpRequest, HttpResponse
+from django_htmx.middleware import HtmxDetails
+
+from studyapp.models import Learner
+
+
+class Request(HttpRequest):
+    """A request after the middleware."""
+
+    learner: Learner
+    htmx: HtmxDetails
+
+
+def number(text: object, default: int = 0) -> int:
+    """A whole number from a query, where anything else may as well mean the default."""
+    return (
+        int(text)
+        if isinstance(text, str) and text.isascii() and text.isdigit() and len(text) < 18
+        else default
+    )
+
+
+def said(message: str, status: int) -> HttpResponse:
+    """A refusal that the page shows as it is."""
+    return HttpResponse(message, "text/plain; charset=utf-8", status=status)

@@ -1,0 +1,104 @@
+"""The two ways to study: flipping through, and reviewing on the schedule."""
+
+import json
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from django.db import DatabaseError
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.urls import path
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from studyapp.models import Card
+from studyapp.reads import access, queue
+from studyapp.reads.scope import Scope, scope
+from studyapp.web import card_data, outbox
+from studyapp.web.request import Request, number, said
+
+MOST_CARDS = 60
+
+
+def flip(request: Request, deck_id: int | None = None) -> HttpResponse:
+    chosen = scope(request.learner, request.GET.dict() | ({"deck": str(deck_id)} if deck_id else {}))
+    ids = list(chosen.states.filter(card__note__skill="").order_by("position").values_list("card", flat=True))
+    first = _cards(request, ids[: queue.AHEAD])
+    return render(request, "study/flip.html", {"scope": chosen, "start": {"ids": ids, "cards": first}})
+
+
+def cards(request: Request) -> HttpResponse:
+    ids = [number(text) for text in request.GET.get("ids", "").split(",")[:MOST_CARDS]]
+    return JsonResponse({"cards": _cards(request, ids)})
+
+
+def review(request: Request) -> HttpResponse:
+    chosen = scope(request.learner, request.GET)
+    start = _next_cards(request, chosen, {}, timezone.now())
+    return render(request, "study/review.html", {"scope": chosen, "start": start})
+
+
+@require_POST
+def sync(request: Request) -> HttpResponse:
+    """Stores queued grades. Given `held`, the cards that the browser has, it also says what comes next."""
+    try:
+        body = json.loads(request.body)
+        items = [dict(item, id=item["id"]) for item in body["items"]]
+        held = dict(body["held"]) if "held" in body else None
+        mine = body["learner"] == str(request.learner.key)
+    except (KeyError, TypeError, ValueError):
+        return said("That request can’t be read.", 400)
+    if not mine:
+        return said("They belong to another account, and wait until it signs in here.", 409)
+    now = timezone.now()
+    try:
+        reply: dict[str, Any] = {"answers": outbox.deliver(request.learner, items, now)}
+    except DatabaseError:
+        return said("The database can’t be written to. The disk may be full.", 503)
+    # The deck may have been deleted meanwhile, and the browser must still hear that its grades are stored.
+    with suppress(Http404):
+        if held is not None:
+            reply |= _next_cards(request, scope(request.learner, request.GET), held, now)
+    return JsonResponse(reply)
+
+
+def _cards(request: Request, ids: list[int]) -> list[dict[str, Any]]:
+    found = access.cards(request.learner).filter(pk__in=ids).select_related("note", "deck")
+    return [card_data.shown(request.learner, card, request.GET.get("side") == "back") for card in found]
+
+
+def _next_cards(request: Request, chosen: Scope, held: dict[int, int], now: datetime) -> dict[str, Any]:
+    learner, limits = (
+        request.learner,
+        queue.Limits(*(number(request.GET.get(name)) for name in ("new", "reviews"))),
+    )
+    today = queue.queue(learner, chosen.states, now, limits)
+    missing = [state for state in today.states if held.get(state.card_id) != state.version]
+    cards = Card.objects.select_related("note", "deck").in_bulk([state.card_id for state in missing])
+    whole = {
+        s.card_id: card_data.shown(learner, cards[s.card_id]) | card_data.scheduled(learner, s, now)
+        for s in missing
+    }
+    return {
+        "queue": [whole.get(state.card_id, {"id": state.card_id}) for state in today.states],
+        "counts": {"new": today.new, "learning": today.learning, "reviews": today.reviews},
+        "finished": "" if today.new or today.reviews else _finished(request, chosen, now),
+    }
+
+
+def _finished(request: Request, chosen: Scope, now: datetime) -> str:
+    today = request.learner.day(now)
+    done, outlook = queue.done_on(request.learner, today), queue.outlook(request.learner, chosen.states, now)
+    context = {"scope": chosen, "done": done, "outlook": outlook, "today": today, "learner": request.learner}
+    return render_to_string("study/_finished.html", context)
+
+
+urlpatterns = [
+    path("decks/<int:deck_id>/flip/", flip, name="deck-flip"),
+    path("flip/", flip, name="flip"),
+    path("review/", review, name="review"),
+    path("study/cards/", cards, name="study-cards"),
+    path("study/sync/", sync, name="study-sync"),
+]

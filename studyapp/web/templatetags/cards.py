@@ -1,0 +1,77 @@
+"""Card text in templates. It is safe only because `to_html` and `mathml` escape or sanitise it."""
+
+from datetime import date
+from functools import lru_cache
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from studyapp.concepts.catalogue import Concept, concepts
+from studyapp.models import Card, Learner
+from studyapp.reads import access
+from studyapp.text.content import Markup
+from studyapp.text.render import to_html
+from studyapp.text.split import can_split
+
+register = template.Library()
+FLAG_NAMES = {
+    "wrong": "This looks wrong",
+    "no-answer": "No answer here",
+    "duplicate": "Duplicate",
+    "too-long": "A long card",
+}
+
+
+@register.filter
+def html(source: str, markup: str) -> SafeString:
+    return mark_safe(to_html(source, Markup(markup)))
+
+
+@register.filter
+@lru_cache(maxsize=1024)
+def markdown(source: str) -> SafeString:
+    """For the library's own text, which is shown again and again."""
+    return html(source, Markup.MARKDOWN)
+
+
+@register.filter
+def formula(latex: str) -> SafeString:
+    return markdown(f"$$\n{latex}\n$$")
+
+
+@register.filter
+def front(card: Card) -> SafeString:
+    return html(card.note.content.sides(card.ordinal).front, card.note.markup)
+
+
+@register.filter
+def back(card: Card) -> SafeString:
+    return html(card.note.content.sides(card.ordinal).back, card.note.markup)
+
+
+@register.filter
+def concept(slug: str) -> Concept | None:
+    return concepts().get(slug)
+
+
+@register.filter
+def flag_name(kind: str) -> str:
+    return FLAG_NAMES[kind]
+
+
+@register.filter
+def splits(card: Card) -> bool:
+    return can_split(card.note.content)
+
+
+@register.filter
+def editable_by(card: Card, learner: Learner) -> bool:
+    return access.may_change(learner, card.deck)
+
+
+@register.filter
+def days_from(day: date, today: date) -> str:
+    gap = (day - today).days
+    return (
+        "today" if gap <= 0 else "tomorrow" if gap == 1 else f"on {day:%A}" if gap < 7 else f"in {gap} days"
+    )

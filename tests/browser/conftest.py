@@ -1,0 +1,90 @@
+"""Chromium, and waitress in this process on the test database, so that tests can use the models too."""
+
+import os
+import shutil
+import threading
+
+import pytest
+from django.core.wsgi import get_wsgi_application
+from django.db import connections
+from playwright.sync_api import expect, sync_playwright
+from waitress import create_server, wasyncore
+
+from studyapp.services import learners
+
+# Playwright runs an event loop in this thread, which Django would take for async code.
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE / 2)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=next(filter(None, map(shutil.which, names)), None),
+            args=["--disable-gpu", "--disable-quic", "--autoplay-policy=no-user-gesture-required"],
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def address(transactional_db):
+    application, sockets = get_wsgi_application(), {}
+
+    def closing_connections(environ, start_response):
+        try:
+            return application(environ, start_response)
+        finally:
+            connections.close_all()
+
+    server = create_server(closing_connections, map=sockets, host="127.0.0.1", port=0, threads=4)
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    yield f"http://127.0.0.1:{server.effective_port}"
+    server.task_dispatcher.shutdown(timeout=30)
+    server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+    thread.join()
+
+
+@pytest.fixture
+def learner(address):
+    return learners.local_learner()
+
+
+@pytest.fixture
+def open_page(browser):
+    """Makes pages. A script error or a breach of the content policy fails the test."""
+    contexts, errors = [], []
+
+    def open_page(base_url, **options):
+        contexts.append(
+            browser.new_context(
+                base_url=base_url, **{"timezone_id": "UTC", "reduced_motion": "reduce"} | options
+            )
+        )
+        contexts[-1].set_default_timeout(PATIENCE)
+        contexts[-1].on("weberror", lambda error: errors.append(error.error))
+        contexts[-1].on(
+            "console", lambda line: "Content Security Policy" in line.text and errors.append(line.text)
+        )
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def page(address, learner, open_page):
+    return open_page(address)
+
+
+@pytest.fixture
+def phone(address, learner, open_page):
+    return open_page(
+        address, viewport={"width": 360, "height": 740}, has_touch=True, is_mobile=True, color_scheme="dark"
+    )

@@ -1,0 +1,8 @@
+import pytest
+
+from studyapp.services import learners
+
+
+@pytest.fixture
+def learner(db):
+    return learners.local_learner()

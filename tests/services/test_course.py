@@ -1,0 +1,50 @@
+from dataclasses import replace
+
+import pytest
+
+from studyapp.models import Deck, Note
+from studyapp.reads import access
+from studyapp.services import course, decks, notes
+from tests.making import grade, make_cards, queue_at, state_of
+
+
+def chapter(title, *cards):
+    return f"# {title}\n\n" + "\n\n".join(f"Q: {front}\nA: {back}\nId: {uid}" for uid, front, back in cards)
+
+
+@pytest.fixture
+def folder(tmp_path, learner):
+    (tmp_path / "01-a.md").write_text(chapter("One", ("a", "A?", "a"), ("b", "B?", "b"), ("c", "C?", "c")))
+    (tmp_path / "02-b.md").write_text(chapter("Two", ("d", "D?", "d")))
+    course.load(learner, tmp_path)
+    return tmp_path
+
+
+def shown(learner):
+    return [(card.note.front, card.note.back) for card in access.cards(learner).order_by("position")]
+
+
+def test_an_upgrade_keeps_progress_edits_and_deletions(learner, folder):
+    a, b, c, _ = access.cards(learner).order_by("position")
+    grade(learner, a)
+    notes.edit(b.note, 0, notes.Draft(replace(b.note.content, back="mine"), [], "", b.deck))
+    notes.delete(Note.objects.filter(pk=c.note_id))
+    decks.delete(Deck.objects.get(chapter="02-b"))
+    cards = ("new", "N?", "n"), ("a", "A again?", "better"), ("b", "B?", "better"), ("c", "C?", "better")
+    (folder / "01-a.md").write_text(chapter("One", *cards))
+    (folder / "02-b.md").write_text(chapter("Two", ("d", "D?", "better"), ("e", "E?", "e")))
+    course.load(learner, folder)
+    assert shown(learner) == [("N?", "n"), ("A again?", "better"), ("B?", "mine")]
+    assert state_of(learner, a).reps == 1
+
+
+def test_a_deleted_course_gets_no_new_chapters(learner, folder):
+    decks.delete(Deck.objects.get(name=course.NAME))
+    (folder / "03-c.md").write_text(chapter("Three", ("f", "F?", "f")))
+    course.load(learner, folder)
+    assert not access.decks(learner).exists()
+
+
+def test_the_learners_own_cards_come_before_the_course(learner, folder):
+    own = make_cards(learner, 1)[0]
+    assert queue_at(learner).states[0].card == own

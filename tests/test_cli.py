@@ -1,0 +1,69 @@
+import json
+import socket
+
+import pytest
+import soundfile
+
+from tests.site import Site
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path / "new" / "data")
+
+
+def test_import_works_on_a_new_folder_and_a_dry_run_stores_nothing(site, tmp_path):
+    (file := tmp_path / "Week 1.csv").write_text(
+        "front;back;hint\nWhat is k-means?;A <b> & c|d;Centres\nCat?;Chat;\n"
+    )
+    (dry,) = json.loads(site.command("import", file, "--json", "--dry-run").stdout)["decks"]
+    assert (dry["url"], dry["added"], site.query("select * from studyapp_deck")) == (None, 2, [])
+    k_means = {
+        "front": "What is k-means?",
+        "back": "A <b> & c|d",
+        "hint": "Centres",
+        "tags": [],
+        "concept": "k-means",
+    }
+    k_means |= {"demo_url": "/demos/kmeans/?scene=k-means", "flags": []}
+    cat = k_means | {"front": "Cat?", "back": "Chat", "hint": "", "concept": None, "demo_url": None}
+    deck = {
+        "name": "Week 1",
+        "url": "/decks/1/flip/",
+        "added": 2,
+        "updated": 0,
+        "unchanged": 0,
+        "cards": [k_means, cat],
+    }
+    assert json.loads(site.command("import", file, "--json").stdout) == {
+        "decks": [deck],
+        "reviews": 0,
+        "media": 0,
+        "skipped": [],
+    }
+
+
+def test_one_bad_file_stops_the_whole_import(site, tmp_path):
+    (good := tmp_path / "good.csv").write_text("a,b\nc,d\n")
+    done = site.command("import", good, tmp_path / "missing.csv")
+    assert (done.returncode, "missing.csv" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+    assert site.query("select name from sqlite_master") == []
+
+
+def test_a_port_in_use_gets_a_clear_message(site):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = site.command("--no-browser", "--port", taken.getsockname()[1])
+    assert (done.returncode, "already in use" in done.stderr) == (1, True)
+
+
+def test_without_accounts_it_listens_on_loopback_only(site):
+    done = site.command("serve", "--host", "0.0.0.0", "--no-browser")
+    assert (done.returncode, "Without accounts" in done.stderr) == (1, True)
+
+
+def test_say_prints_the_words_and_writes_sound(site, tmp_path):
+    done = site.command("say", "P(H|X)", "--words", "--out", tmp_path / "said.wav")
+    assert "probability of H given X" in done.stdout
+    sound, rate = soundfile.read(tmp_path / "said.wav")
+    assert len(sound) > rate
+    assert sound.max() > 0.1
