@@ -1,0 +1,20 @@
+from studyapp.demos.distance import (
+    categorical_distance,
+    curse_of_dimensionality,
+    numeric_distance,
+    similarity,
+)
+from studyapp.demos.kit import Demo
+
+DEMO = Demo(
+    slug="distance",
+    title="Distance and similarity",
+    summary="Compare points, sets and strings under several measures, and see distance fail in many "
+    "dimensions.",
+    scenes=[
+        similarity.SCENE,
+        numeric_distance.SCENE,
+        categorical_distance.SCENE,
+        curse_of_dimensionality.SCENE,
+    ],
+)
