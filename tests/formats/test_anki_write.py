@@ -134,6 +134,12 @@ def test_a_second_export_adds_no_copies_and_ids_of_other_decks_do_not_clash(real
     assert len(real.receive([ParsedDeck("Other", [ParsedNote(Content("c", "d"), uid="1")])])) == 2
 
 
+def test_a_card_comes_back_whatever_cloze_marks_its_hint_holds(tmp_path):
+    decks = deck(Content("no gap", "", "{{c3::x}}", kind=Kind.CLOZE), cards=[ParsedCard(0)])
+    anki.write(decks, {}, tmp_path / "deck.apkg")
+    assert anki.read(tmp_path / "deck.apkg", "deck", None).decks == decks
+
+
 def test_a_failed_export_leaves_no_file(tmp_path):
     with pytest.raises(FileNotFoundError):
         anki.write(deck(Content("a", "b")), {"a.png": tmp_path / "gone"}, tmp_path / "deck.apkg")

@@ -48,8 +48,6 @@ def restore(note: ParsedNote, fields: list[str], encoded: str, relink: Callable[
         if not all(kept):
             spoken = (content.spoken_front if kept[0] else "", content.spoken_back if kept[1] else "")
             content = replace(note.content, spoken_front=spoken[0], spoken_back=spoken[1])
-        elif not {card.ordinal for card in note.cards} <= set(content.ordinals()):
-            content = note.content
         return replace(note, content=content, uid=uid, tags=tags, concept=str(record["concept"]))
     except (LookupError, TypeError, ValueError):
         # The field itself was edited. The visible fields still say all that the cards show.

@@ -23,6 +23,7 @@ from studyapp.text.content import Content, Kind, Markup, Sides
 from studyapp.text.render import to_text
 
 DAMAGED = "The Anki package is damaged or incomplete. Download or export it again."
+NO_CARDS = Content("", "", kind=Kind.CUSTOM)
 UNREADABLE = (BadZipFile, EOFError, NotImplementedError, ZstdError, sqlite3.Error, zlib.error)
 # What JSON and rows of the wrong shape raise.
 MISSHAPEN = (AttributeError, LookupError, OverflowError, TypeError, ValueError)
@@ -103,26 +104,26 @@ class _Reader:
         tags = tuple(row.tags.split())
         safe = {name: templates.SCRIPT.sub("", value) for name, value in fields.items()}
         budget = limits.Budget(limits.NOTE)
-        content = layout.content(safe, tags, {n: d.name for n, d in decks.items()}, budget) if rows else None
+        shown = layout.content(safe, tags, {n: d.name for n, d in decks.items()}, budget) if rows else None
         self._rendering.spend(budget.spent)
-        if content is None:
-            problems.append("Left out, because it has no cards.")
-            return
-        kept = sorted(cards.keys() & content.ordinals())
-        if len(kept) < len(rows):
-            problems.append(f"Cards whose template or cloze is gone were left out: {len(rows) - len(kept)}.")
-        note = ParsedNote(self._with_media(content, problems), tags=tags, uid=row.guid)
-        home = decks[kept[0]]
-        for ordinal in kept:
-            note.cards.append(card := self._progress.card(cards[ordinal]))
-            card.deck = "" if decks[ordinal].name == home.name else decks[ordinal].name
+        note = ParsedNote(self._with_media(shown or NO_CARDS, problems), tags=tags, uid=row.guid)
         if source:
             note = original.restore(note, list(fields.values()), source, self._media.rewrite_markdown)
         elif OCCLUSION in row.fields:
             note.doubt = "The masks of an image occlusion can't be carried over."
             problems.append(note.doubt)
         else:
-            note.doubt = _doubt(content)
+            note.doubt = _doubt(note.content)
+        kept = sorted(cards.keys() & note.content.ordinals())
+        if not kept:
+            problems.append("Left out, because it has no cards.")
+            return
+        if len(kept) < len(rows):
+            problems.append(f"Cards whose template or cloze is gone were left out: {len(rows) - len(kept)}.")
+        home = decks[kept[0]]
+        for ordinal in kept:
+            note.cards.append(card := self._progress.card(cards[ordinal]))
+            card.deck = "" if decks[ordinal].name == home.name else decks[ordinal].name
         if home.name not in self._decks:
             self._decks[home.name] = ParsedDeck(home.name, [], to_text(home.description, Markup.HTML))
         self._decks[home.name].notes.append(note)
