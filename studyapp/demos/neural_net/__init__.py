@@ -1,0 +1,9 @@
+from studyapp.demos.kit import Demo
+from studyapp.demos.neural_net import backpropagation, gradient_descent, neural_network, perceptron
+
+DEMO = Demo(
+    slug="neural-net",
+    title="Neural networks",
+    summary="Train a tiny network one step at a time, with every weight in view.",
+    scenes=[perceptron.SCENE, neural_network.SCENE, backpropagation.SCENE, gradient_descent.SCENE],
+)
