@@ -1,0 +1,25 @@
+from studyapp.demos.kit import Demo
+from studyapp.demos.overfitting import (
+    bias_variance,
+    cross_validation,
+    hyperparameter_tuning,
+    learning_curve,
+    overfitting,
+    regression_error,
+    regularization,
+)
+
+DEMO = Demo(
+    slug="overfitting",
+    title="Overfitting and validation",
+    summary="Fit curves to noisy points, and see why a model must be judged on points that it has not seen.",
+    scenes=[
+        overfitting.SCENE,
+        regularization.SCENE,
+        bias_variance.SCENE,
+        cross_validation.SCENE,
+        learning_curve.SCENE,
+        hyperparameter_tuning.SCENE,
+        regression_error.SCENE,
+    ],
+)
