@@ -22,6 +22,8 @@ class Learner(AbstractUser):
     relearning_steps = models.CharField(max_length=60, default="10m", blank=True)
     # FSRS parameters fitted to this learner; empty for the defaults.
     parameters = models.JSONField(default=list)
+    # What they replaced, for going back; null where there is nothing to go back to.
+    previous_parameters = models.JSONField(null=True, blank=True)
 
     @property
     def zone(self) -> ZoneInfo:

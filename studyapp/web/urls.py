@@ -1,20 +1,10 @@
 """Each module of views lists its own addresses."""
 
-from django.urls import include, path
+import pkgutil
+from importlib import import_module
+from pathlib import Path
 
-MODULES = (
-    "assets",
-    "cards",
-    "concepts",
-    "decks",
-    "demos",
-    "editor",
-    "home",
-    "imports",
-    "preferences",
-    "speech",
-    "study",
-)
-
-urlpatterns = [path("", include(f"studyapp.web.{name}")) for name in MODULES]
+names = [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+modules = [import_module(f"studyapp.web.{name}") for name in names if name != "urls"]
+urlpatterns = [pattern for module in modules for pattern in getattr(module, "urlpatterns", [])]
 handler404 = "studyapp.web.errors.not_found"
