@@ -39,6 +39,7 @@ class Mistake:
     says: tuple[str, ...] = ()
     unless: str = ""
     swap: str = ""
+    negative: bool = False
 
 
 @dataclass(frozen=True)

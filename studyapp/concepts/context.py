@@ -37,7 +37,10 @@ def choose(cards: Sequence[tuple[str, str]], deck_name: str) -> list[str | None]
         best = scores.argmax(axis=1)
         odds = BASE_ODDS + _signs(evidence, best) @ ODDS
         at_best = np.arange(len(best)), best
-        odds += _setting(odds, title) + SAME_TOPIC_ODDS * same_topic[at_best]
+        # The deck's subject says little for a card that has none of that subject's language.
+        speaks_it = evidence.words[:, TECHNICAL] + evidence.own > 0
+        odds += np.minimum(_setting(odds, title), np.where(speaks_it, np.inf, 0.5))
+        odds += SAME_TOPIC_ODDS * same_topic[at_best]
         least = np.where(evidence.phrases[at_best] > 0, LEAST_SCORE, LEAST_SCORE_WITHOUT_PHRASE)
         fits = (scores[at_best] >= least) & (odds > 0)
         chosen += [slugs[column] for column in np.where(fits, best, -1)[before : before + BATCH]]

@@ -51,6 +51,7 @@ class Reader:
         self._columns: dict[str, int] = prose.vocabulary_
         self._idf = prose.idf_
         self._known = {*self._columns, *_stems(background["neutral"]), *_stems(background["field"])}
+        self._known |= {stem(plain(word)) for word in ENGLISH_STOP_WORDS}
         self._technical = set(phrase(background["technical"]))
         self._foreign = set(phrase(background["foreign"]))
         self._look_up = lru_cache(maxsize=50_000)(self._describe)

@@ -9,13 +9,13 @@ from studyapp.concepts.catalogue import concepts
 _VAGUE = """
 a about additional advantage algorithm also an and another answer application approach are assumption basic
 benefit between book case challenge chapter characteristic comparison component con concept cons cont contd
-continued d def define definition describe detail difference disadvantage do doe downside drawback e eg equation ex
-example explain extreme feature for formula from g general give goal how i idea ii iii important in interpretation
-intro introduction intuition is issue it its key kind lecture limitation list main mean method more name note
-objective of on one other overview parameter part phase point pro problem procedure process property pros purpose
-q question recap remember restated result review s slide solution some stage step strength summary term terminology
-the them these they this three to two type up us use used variant versu vs we weakness what when which why work
-wrapping you
+continued d def define definition describe detail difference disadvantage do does downside drawback e eg
+equation ex example explain extreme feature for formula from g general give goal how i idea ii iii important
+in interpretation intro introduction intuition is issue it its key kind lecture limitation list main mean
+method more name note objective of on one other overview parameter part phase point pro problem procedure
+process property pros purpose q question recap remember restated result review s slide solution some stage
+step strength summary term terminology the them these they this three to two type up us use used variant
+versus vs we weakness what when which why work wrapping you
 """
 _VAGUE_WORDS = frozenset(_VAGUE.split())
 
@@ -34,10 +34,11 @@ def heading(front: str, concept: str | None, back: str = "") -> str:
     words = _words(front)
     if not found or not words or not words <= _VAGUE_WORDS:
         return ""
-    # Where the back is little more than a name, that name is the answer.
+    # Where the back opens with a name, or is little more than one, that name is the answer.
     answer = _words(back) - _VAGUE_WORDS
-    names = _words(" ".join((found.name, *found.aliases)))
-    if not answer or 2 * len(answer & names) < len(answer):
+    names = [_words(name) for name in (found.name, *found.aliases)]
+    opening = _words(" ".join(back.split()[:4]))
+    if not any(name <= opening for name in names) and 2 * len(answer & set().union(*names)) <= len(answer):
         return found.name
     return "" if answer & _words(found.topic) else found.topic
 

@@ -124,7 +124,7 @@ class _Story:
             note=note,
         )
         for axis in "xy":
-            plot.axis(axis, showgrid=False, zeroline=False).ticks(axis, drawing.FIFTHS)
+            plot.axis(axis, showgrid=False, zeroline=False, ticks="").ticks(axis, drawing.FIFTHS)
         shades = (kit.BAD, kit.MUTED, kit.GOOD)
         scale = [[(k + edge) / 3, kit.soft(shade)] for k, shade in enumerate(shades) for edge in (0, 1)]
         cells = {

@@ -1,0 +1,15 @@
+from studyapp.demos.apriori import apriori, association_rules, extended, rule_measures, sequential_patterns
+from studyapp.demos.kit import Demo
+
+DEMO = Demo(
+    slug="apriori",
+    title="Association rules and Apriori",
+    summary="Edit shopping baskets, watch Apriori join and prune its candidates, and judge the rules that come out.",
+    scenes=[
+        apriori.SCENE,
+        association_rules.SCENE,
+        rule_measures.SCENE,
+        extended.SCENE,
+        sequential_patterns.SCENE,
+    ],
+)

@@ -1,0 +1,120 @@
+"""Frequent itemsets by Apriori, and the rules that they give."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+# Items in sorted order. A basket is an itemset too.
+Itemset = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Level:
+    """One pass of Apriori, for the itemsets of one size."""
+
+    size: int
+    # Each candidate, with the two itemsets that were joined to make it. Single items have none.
+    joined: dict[Itemset, tuple[Itemset, ...]]
+    # The candidates that were pruned, with their subsets that are not frequent.
+    pruned: dict[Itemset, list[Itemset]]
+    counts: dict[Itemset, int]
+    frequent: dict[Itemset, int]
+
+
+class Rule(NamedTuple):
+    """left → right, with how many of the n baskets hold each side, and both."""
+
+    left: Itemset
+    right: Itemset
+    n_both: int
+    n_left: int
+    n_right: int
+    n: int
+
+    @property
+    def support(self) -> float:
+        return self.n_both / self.n
+
+    @property
+    def confidence(self) -> float:
+        return self.n_both / self.n_left
+
+    @property
+    def lift(self) -> float:
+        return self.n * self.n_both / (self.n_left * self.n_right)
+
+    def reversed(self) -> "Rule":
+        return Rule(self.right, self.left, self.n_both, self.n_right, self.n_left, self.n)
+
+
+def items_of(baskets: Iterable[Itemset]) -> list[str]:
+    return sorted({item for basket in baskets for item in basket})
+
+
+def holders(baskets: Sequence[Itemset], itemset: Itemset) -> list[int]:
+    """The places of the baskets that hold every item of the itemset."""
+    wanted = set(itemset)
+    return [i for i, basket in enumerate(baskets) if wanted.issubset(basket)]
+
+
+def least_count(percent: int, n: int) -> int:
+    """The fewest of n baskets that make up this support. Whole numbers keep the boundary exact."""
+    return max(1, -(-percent * n // 100))
+
+
+def join(frequent: Iterable[Itemset]) -> dict[Itemset, tuple[Itemset, ...]]:
+    """Merges every two itemsets that differ only in their last item."""
+    return {(*a, b[-1]): (a, b) for a, b in combinations(sorted(frequent), 2) if a[:-1] == b[:-1]}
+
+
+def subsets(itemset: Itemset) -> list[Itemset]:
+    """The subsets with one item fewer."""
+    return list(combinations(itemset, len(itemset) - 1))
+
+
+def prune(candidates: Iterable[Itemset], frequent: Iterable[Itemset]) -> dict[Itemset, list[Itemset]]:
+    """The candidates that can't be frequent, each with the subsets that show it."""
+    known = set(frequent)
+    return {c: missing for c in candidates if (missing := [s for s in subsets(c) if s not in known])}
+
+
+def apriori(baskets: Sequence[Itemset], min_count: int, longest: int | None = None) -> list[Level]:
+    levels: list[Level] = []
+    joined: dict[Itemset, tuple[Itemset, ...]] = {(item,): () for item in items_of(baskets)}
+    while joined and len(levels) != longest:
+        pruned = prune(joined, levels[-1].frequent) if levels else {}
+        counts = {c: len(holders(baskets, c)) for c in joined if c not in pruned}
+        frequent = {c: n for c, n in counts.items() if n >= min_count}
+        levels.append(Level(len(levels) + 1, joined, pruned, counts, frequent))
+        joined = join(frequent)
+    return levels
+
+
+def frequent_itemsets(levels: Iterable[Level]) -> dict[Itemset, int]:
+    return {itemset: n for level in levels for itemset, n in level.frequent.items()}
+
+
+def measure(baskets: Sequence[Itemset], left: Itemset, right: Itemset) -> Rule:
+    both, n_left, n_right = (len(holders(baskets, side)) for side in (left + right, left, right))
+    return Rule(left, right, both, n_left, n_right, len(baskets))
+
+
+def splits(itemset: Itemset, frequent: Mapping[Itemset, int], n: int) -> Iterator[Rule]:
+    """Every rule that uses just these items. Both sides are frequent, so their counts are known."""
+    for size in range(len(itemset) - 1, 0, -1):
+        for left in combinations(itemset, size):
+            right = tuple(item for item in itemset if item not in left)
+            yield Rule(left, right, frequent[itemset], frequent[left], frequent[right], n)
+
+
+def is_confident(rule: Rule, percent: int) -> bool:
+    return 100 * rule.n_both >= percent * rule.n_left
+
+
+def rules(frequent: Mapping[Itemset, int], n: int, min_confidence: int = 0) -> list[Rule]:
+    """The rules that reach a confidence in per cent: most confident first, then by support, then shortest."""
+    found = [
+        r for itemset in frequent for r in splits(itemset, frequent, n) if is_confident(r, min_confidence)
+    ]
+    return sorted(found, key=lambda rule: (-rule.confidence, -rule.n_both))

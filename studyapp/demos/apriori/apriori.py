@@ -1,0 +1,336 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import comb
+
+from studyapp.demos import kit
+from studyapp.demos.apriori import algorithm, lattice, shop
+from studyapp.demos.apriori.algorithm import Itemset, Level, Rule
+from studyapp.demos.apriori.shop import MOST_ROWS, braces
+from studyapp.demos.kit import Cell, Frame, Panel, Question, Run, Scene, Table, Try, count, num, percent, tex
+from studyapp.demos.kit.panels import Value
+
+PRESETS = {
+    "shop": shop.preset(
+        "A corner shop",
+        "apples bread cheese / bread eggs / apples bread cheese / apples cheese dates /"
+        "apples bread eggs / bread cheese / cheese eggs / apples bread",
+    ),
+    "nine": shop.NINE,
+    "four": shop.preset("Textbook: four baskets", "A C D / B C E / A B C E / B E"),
+    "triples": shop.preset("Textbook: from L3 to C4", "a b c d / a c e / a b c d / a c e / b e"),
+    "dense": shop.preset(
+        "Everyone buys nearly all", "A B C D E / B C D E / A C D E / A B C D E / A B D E / A B C E / A B C D"
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Params:
+    support: int = kit.slider("Minimum support, in baskets", 2, 1, 20)
+    confidence: int = kit.slider("Minimum confidence, %", 70, 0, 100, 5)
+    baskets: list[Itemset] = kit.baskets(PRESETS)
+
+
+def run(p: Params) -> Run:
+    levels = algorithm.apriori(p.baskets, p.support)
+    story = _Story(p, levels)
+    return Run(
+        list(story.frames()),
+        kit.script(SCRIPT, baskets=p.baskets, min_count=p.support, min_confidence=p.confidence),
+        {
+            "frequent": {", ".join(itemset): n for itemset, n in story.frequent.items()},
+            "rules": sorted(map(shop.arrow, story.rules)),
+        },
+        first=2,
+    )
+
+
+class _Story:
+    """Narrates a finished run. `known` and `found` grow as the frames are made, in order."""
+
+    def __init__(self, p: Params, levels: list[Level]) -> None:
+        self.p, self.levels, self.n = p, levels, len(p.baskets)
+        self.items = algorithm.items_of(p.baskets)
+        self.frequent = algorithm.frequent_itemsets(levels)
+        self.rules = algorithm.rules(self.frequent, self.n, p.confidence)
+        self.lattice = lattice.Lattice(self.items)
+        self.known: dict[Itemset, lattice.State] = {}
+        self.found: list[list[Value]] = []
+
+    def frames(self) -> Iterator[Frame]:
+        yield self.start()
+        for level in self.levels:
+            if level.size > 1:
+                yield self.join(level)
+            if level.size > 2:
+                yield self.prune(level)
+            if level.counts:
+                yield self.count(level)
+                yield self.keep(level)
+        if len(largest := max(self.frequent, key=len, default=())) > 1:
+            yield self.split(largest)
+        yield self.end()
+
+    def panels(
+        self, work: Table, marked: Itemset = (), links: Sequence[lattice.Link] = (), colour: str = kit.ACCENT
+    ) -> list[Panel]:
+        note = "" if self.found else "Nothing has been kept yet."
+        found = Table("Frequent itemsets and their counts", ["List", "Itemsets"], list(self.found), note)
+        return [
+            work,
+            self.lattice.draw(self.known, links, colour),
+            shop.basket_table(self.p.baskets, marked),
+            found,
+        ]
+
+    def start(self) -> Frame:
+        d = len(self.items)
+        rows = [[size, comb(d, size)] for size in range(1, d + 1)]
+        return Frame(
+            "The task",
+            f"Find every itemset that is in at least {count(self.p.support, 'basket')} of the {self.n}. Brute force "
+            "would count them all. Apriori works up from single items, and counts a set only if all its subsets are frequent.",
+            self.panels(Table("What brute force would count", ["Items in the set", "Itemsets"], rows)),
+            [rf"\text{{itemsets}} = 2^{{{d}}} - 1 = {2**d - 1}"],
+        )
+
+    def join(self, level: Level) -> Frame:
+        k, made = level.size, len(level.joined)
+        self.known |= dict.fromkeys(level.joined, lattice.CANDIDATE)
+        # The items that the two parents share are marked.
+        rows: list[list[Value]] = [
+            [*([*(Cell(item, "focus") for item in parent[:-1]), parent[-1]] for parent in parents), braces(c)]
+            for c, parents in list(level.joined.items())[:MOST_ROWS]
+        ]
+        example, (a, b) = next(iter(level.joined.items()))
+        how = (
+            "Every two frequent items make a pair. No pair can be pruned, as both its items are frequent."
+            if k == 2
+            else f"Two itemsets of L{k - 1} join if they differ only in their last item."
+        )
+        table = Table(
+            f"C{k}: L{k - 1} joined with itself", ["This", "with this", "gives"], rows, shop.more(made)
+        )
+        links = [(parent, c) for c, parents in level.joined.items() for parent in parents]
+        return Frame(
+            f"C{k}: join",
+            f"{how} That gives {count(made, 'candidate')}.",
+            self.panels(table, links=links),
+            [rf"{self.short(a)} \bowtie {self.short(b)} = {self.short(example)}"],
+            shop.how_many(f"How many candidates come from joining L{k - 1} with itself?", made, how),
+        )
+
+    def prune(self, level: Level) -> Frame:
+        k, pruned = level.size, level.pruned
+        self.known |= dict.fromkeys(pruned, lattice.PRUNED)
+        rows: list[list[Value]] = [
+            [
+                Cell(braces(c), "struck" if c in pruned else ""),
+                [
+                    Cell(" ".join(s), "good") if s in self.frequent else Cell("✗ " + " ".join(s), "bad")
+                    for s in algorithm.subsets(c)
+                ],
+            ]
+            for c in list(level.joined)[:MOST_ROWS]
+        ]
+        example = next(iter(pruned or level.joined))
+        if pruned:
+            why = f"{braces(example)} holds {braces(pruned[example][0])}, which is not in L{k - 1}."
+            caption = f"{why} So it can't be frequent, and goes without a look at the baskets. Pruned: {len(pruned)} of {len(level.joined)}."
+            formula = rf"{self.short(pruned[example][0])} \notin L_{{{k - 1}}}"
+        else:
+            why = f"Every subset of {braces(example)} with {k - 1} items is in L{k - 1}."
+            caption = f"A candidate goes if any subset with {k - 1} items is missing from L{k - 1}. No subset is missing, so nothing is pruned."
+            formula = rf"{self.short(example[1:])} \in L_{{{k - 1}}}"
+        question = Question(f"Is {braces(example)} pruned?", ["Yes", "No"], int(not pruned), why)
+        if pruned and level.counts:
+            options = sorted([example, *list(level.counts)[:3]])
+            question = Question(
+                "Which candidate is pruned?", [braces(c) for c in options], options.index(example), why
+            )
+        table = Table(
+            f"C{k}: is every subset in L{k - 1}?",
+            ["Candidate", "Subsets"],
+            rows,
+            shop.more(len(level.joined)),
+        )
+        return Frame(
+            f"C{k}: prune",
+            caption,
+            self.panels(table, links=[(s, c) for c in pruned for s in pruned[c]], colour=kit.BAD),
+            [formula, rf"|C_{{{k}}}| = {len(level.joined)} - {len(pruned)} = {len(level.counts)}"],
+            question,
+        )
+
+    def counted(self, level: Level, title: str, focus: Itemset | None = None) -> Table:
+        """With no `focus`, each count is judged against the minimum."""
+        rows: list[list[Value]] = []
+        for c, n in list(level.counts.items())[:MOST_ROWS]:
+            places = [str(i + 1) for i in algorithm.holders(self.p.baskets, c)]
+            where = Cell(", ".join(places[:8]) + "…" * (n > 8) or "none", "muted")
+            if focus:
+                rows.append([Cell(braces(c), "focus" if c == focus else ""), where, n])
+            elif c in level.frequent:
+                rows.append([braces(c), where, Cell(n, "good")])
+            else:
+                rows.append([Cell(braces(c), "struck"), where, Cell(n, "bad")])
+        return Table(title, ["Itemset", "In baskets", "Count"], rows, shop.more(len(level.counts)))
+
+    def count(self, level: Level) -> Frame:
+        k, example = level.size, next(iter(level.counts))
+        self.known |= dict.fromkeys(level.counts, lattice.CANDIDATE)
+        n = level.counts[example]
+        why = f"{braces(example)} is in {n} of the {self.n}."
+        return Frame(
+            f"C{k}: count",
+            "Each single item is a candidate. " * (k == 1)
+            + f"Pass {k} through the baskets counts {count(len(level.counts), 'candidate')}. {why}",
+            self.panels(self.counted(level, f"C{k}: the candidates, counted", example), example),
+            [shop.fraction("support", n, self.n)],
+            shop.how_many(f"How many baskets hold {braces(example)}?", n, why),
+        )
+
+    def keep(self, level: Level) -> Frame:
+        k, least = level.size, self.p.support
+        rare = [c for c in level.counts if c not in level.frequent]
+        self.known |= dict.fromkeys(level.frequent, lattice.FREQUENT) | dict.fromkeys(rare, lattice.RARE)
+        chips = [f"{' '.join(c)}: {n}" for c, n in list(level.frequent.items())[:MOST_ROWS]]
+        self.found.append([f"L{k}", chips + ["…"] * (len(level.frequent) > MOST_ROWS) or "empty"])
+        example = (rare or list(level.counts))[0]
+        verdict = "No candidate falls short, so nothing new is ruled out."
+        if rare:
+            larger = 2 ** (len(self.items) - k) - 1
+            verdict = f"{braces(example)} falls short"
+            verdict += (
+                f", which rules out the {count(larger, 'larger set')} with it inside." if larger else "."
+            )
+        return Frame(
+            f"L{k}: keep the frequent",
+            f"L{k} keeps the candidates that are in at least {count(least, 'basket')}: "
+            f"{len(level.frequent)} of {len(level.counts)}. {verdict}",
+            self.panels(self.counted(level, f"From C{k} to L{k}"), example),
+            [
+                rf"\text{{count}}({self.short(example)}) = {level.counts[example]} {'<' if rare else '≥'} {least}",
+                shop.fraction("minimum support", least, self.n),
+            ],
+        )
+
+    def split(self, itemset: Itemset) -> Frame:
+        rules = list(algorithm.splits(itemset, self.frequent, self.n))
+        weak = {rule: not algorithm.is_confident(rule, self.p.confidence) for rule in rules}
+        rule = max(rules, key=lambda rule: rule.confidence)
+        rows: list[list[Value]] = [
+            [
+                Cell(shop.arrow(r), "struck" if weak[r] else ""),
+                r.n_both,
+                Cell(r.n_left, "focus"),
+                Cell(percent(r.confidence), "bad" if weak[r] else "good"),
+            ]
+            for r in rules[:MOST_ROWS]
+        ]
+        note = shop.more(len(rules)) + "The marked count of the left side is the denominator."
+        why = f"{braces(rule.left)} is in {count(rule.n_left, 'basket')}, and the whole set in {rule.n_both}."
+        return Frame(
+            "From an itemset to rules",
+            f"No candidates are left, so the search ends. Each frequent itemset is now split in every way: "
+            f"{braces(itemset)} gives {len(rules)} rules. Reaching {self.p.confidence}% confidence: {len(rules) - sum(weak.values())}.",
+            self.panels(
+                Table(f"Rules from {braces(itemset)}", ["Rule", "Both", "Left", "Conf."], rows, note),
+                rule.left,
+            ),
+            [self.confidence(rule)],
+            Question(
+                f"Does {shop.arrow(rule)} reach {self.p.confidence}% confidence?",
+                ["Yes", "No"],
+                int(weak[rule]),
+                why,
+            ),
+        )
+
+    def end(self) -> Frame:
+        counted, possible = sum(len(level.counts) for level in self.levels), len(self.lattice.places)
+        saving = (
+            f"Apriori counted {counted:,} of the {possible:,} possible itemsets."
+            if counted < possible
+            else "Apriori had to count every possible itemset, so it saved nothing over brute force."
+        )
+        formulas = [
+            line
+            for rule in self.rules[:1]
+            for line in (
+                self.confidence(rule),
+                rf"\text{{lift}} = \frac{{{rule.n_both}/{rule.n_left}}}{{{rule.n_right}/{self.n}}} = {num(rule.lift, 2)}",
+            )
+        ]
+        return Frame(
+            "The strong rules",
+            f"From {count(len(self.frequent), 'frequent itemset')} we get {count(len(self.rules), 'rule')} "
+            f"with at least {self.p.confidence}% confidence. {saving}",
+            self.panels(shop.rule_table("Strong rules", self.rules)),
+            formulas,
+        )
+
+    def short(self, itemset: Itemset) -> str:
+        return rf"\{{{tex(','.join(self.lattice.marks[item] for item in itemset))}\}}"
+
+    def confidence(self, rule: Rule) -> str:
+        return (
+            rf"\text{{conf}}({self.short(rule.left)} \to {self.short(rule.right)})"
+            rf" = \frac{{{rule.n_both}}}{{\mathbf{{{rule.n_left}}}}} = {num(100 * rule.confidence, 0)}\%"
+        )
+
+
+SCRIPT = """
+    from itertools import combinations
+
+    frequent = {}
+    candidates = sorted({(item,) for basket in baskets for item in basket})
+    while candidates:
+        counts = {c: sum(set(c) <= set(b) for b in baskets) for c in candidates}
+        level = {c: n for c, n in counts.items() if n >= min_count}
+        frequent |= level
+        joined = [a + b[-1:] for a, b in combinations(level, 2) if a[:-1] == b[:-1]]
+        candidates = [  # prune
+            c for c in joined if all(s in level for s in combinations(c, len(c) - 1))
+        ]
+
+    rules = [
+        ", ".join(left) + " → " + ", ".join(i for i in itemset if i not in left)
+        for itemset, n in frequent.items()
+        for size in range(1, len(itemset))
+        for left in combinations(itemset, size)
+        if 100 * n >= min_confidence * frequent[left]
+    ]
+    result = {"frequent": {", ".join(c): n for c, n in frequent.items()}, "rules": sorted(rules)}
+"""
+
+SCENE = Scene(
+    slug="apriori",
+    title="Apriori",
+    point="If an itemset is rare, so is every set that holds it. So most itemsets need never be counted.",
+    conventions="Ck lists the candidates with k items, and Lk the frequent ones. Reaching a minimum exactly is enough. "
+    "Items are kept in sorted order, and formulas shorten each to one character. ⋈ is the join.",
+    params=Params,
+    run=run,
+    tries=[
+        Try(
+            "Prune the textbook's nine baskets",
+            "The join makes six triples. Four hold a pair that is not in L2, so only two are counted.",
+            {"baskets.set": "nine"},
+            step=7,
+        ),
+        Try(
+            "Go from L3 to C4",
+            "L3 holds abc, abd, acd, ace and bcd. The join gives abcd and acde, but ade and cde are missing, so acde goes.",
+            {"baskets.set": "triples"},
+            step=11,
+        ),
+        Try(
+            "Fill every basket",
+            "No itemset is rare, so nothing is pruned. All 31 are counted, and seven baskets give 70 rules, none with a lift above 1.",
+            {"baskets.set": "dense"},
+            step=-1,
+            breaks=True,
+        ),
+    ],
+)

@@ -1,0 +1,9 @@
+from studyapp.demos.decision_tree import decision_tree, impurity, tree_pruning
+from studyapp.demos.kit import Demo
+
+DEMO = Demo(
+    slug="decision-tree",
+    title="Decision trees",
+    summary="Grow a tree one split at a time, see why each split wins, and prune it back.",
+    scenes=[decision_tree.SCENE, impurity.SCENE, tree_pruning.SCENE],
+)

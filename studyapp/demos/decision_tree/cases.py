@@ -1,0 +1,135 @@
+"""Tables of classified cases, which trees and naive Bayes learn from."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from studyapp.demos import kit
+from studyapp.demos.kit import Cell, InputError, Preset, Sheet, Table, num
+from studyapp.demos.kit.data import to_number
+from studyapp.demos.kit.panels import Value
+
+MOST_CLASSES = 4
+# A value for each attribute.
+Case = Sequence[str | float]
+
+
+def preset(label: str, rows: str) -> Preset:
+    return Preset(label, "\n".join(",".join(row.split()) for row in rows.split("/")))
+
+
+TENNIS = preset(
+    "Textbook: play tennis",
+    "Outlook Temperature Humidity Wind Play / Sunny Hot High Weak No / Sunny Hot High Strong No /"
+    "Overcast Hot High Weak Yes / Rain Mild High Weak Yes / Rain Cool Normal Weak Yes /"
+    "Rain Cool Normal Strong No / Overcast Cool Normal Strong Yes / Sunny Mild High Weak No /"
+    "Sunny Cool Normal Weak Yes / Rain Mild Normal Weak Yes / Sunny Mild Normal Strong Yes /"
+    "Overcast Mild High Strong Yes / Overcast Hot Normal Weak Yes / Rain Mild High Strong No",
+)
+LOANS = preset(
+    "Loans",
+    "Income Job Home Repaid / 18 casual rents No / 22 steady rents No / 25 casual rents No / 27 steady owns Yes /"
+    "30 casual rents No / 33 steady rents No / 36 casual owns Yes / 38 steady rents No / 44 steady rents Yes /"
+    "47 steady owns Yes / 52 steady rents Yes / 55 casual owns No / 58 steady rents Yes / 63 steady owns Yes /"
+    "70 steady rents Yes / 76 steady rents Yes",
+)
+
+
+@dataclass(frozen=True)
+class Cases:
+    names: Sequence[str]
+    # An array of floats or of strings for each attribute.
+    columns: Sequence[np.ndarray]
+    # Indexes into `classes`.
+    labels: np.ndarray
+    classes: Sequence[str]
+    target: str = "Class"
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def is_numeric(self, attribute: int) -> bool:
+        return self.columns[attribute].dtype.kind == "f"
+
+    def counts(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        return np.bincount(self.labels[rows], minlength=len(self.classes))
+
+    def row(self, i: int) -> Case:
+        return [column[i].item() for column in self.columns]
+
+    def for_script(self) -> dict[str, Any]:
+        rows = [self.row(i) for i in range(len(self))]
+        return {"names": list(self.names), "X": rows, "y": [self.classes[label] for label in self.labels]}
+
+
+def table_control(presets: dict[str, Preset], **more: Any) -> Any:
+    help = "A header row, then up to 100 rows, with up to 7 attributes and a class."
+    return kit.sheet(
+        "Cases", presets, categories={"class": "Class"}, most=100, most_columns=8, help=help, **more
+    )
+
+
+def case_control() -> Any:
+    help = "A value for each attribute, with commas. Left empty, it is the row whose class is ?, or else the first."
+    return kit.text("Case to classify", longest=300, help=help)
+
+
+def read(sheet: Sheet, typed: str = "") -> tuple[Cases, Case]:
+    """The rows that have a class, and the case to classify."""
+    if not sheet.others:
+        raise InputError("The table needs a column of attributes beside the class.", "data")
+    known = np.array(sheet["class"]) != "?"
+    if not known.any():
+        raise InputError("No row has a class to learn from.", "data")
+    classes, labels = np.unique(_one_spelling(sheet["class"])[known], return_inverse=True)
+    if len(classes) > MOST_CLASSES:
+        raise InputError(
+            f"“{sheet.roles['class']}” has {len(classes)} classes. The limit is {MOST_CLASSES}.", "data"
+        )
+    columns = [
+        sheet.numbers(n) if sheet.is_numeric(n) else _one_spelling(sheet.columns[n]) for n in sheet.others
+    ]
+    cases = Cases(sheet.others, [c[known] for c in columns], labels, classes.tolist(), sheet.roles["class"])
+    return cases, _typed(cases, typed) if typed.strip() else [c[known.argmin()].item() for c in columns]
+
+
+def _one_spelling(cells: list[str]) -> np.ndarray:
+    first: dict[str, str] = {}
+    return np.array([first.setdefault(cell.casefold(), cell) for cell in cells])
+
+
+def _typed(cases: Cases, text: str) -> Case:
+    cells = [cell.strip() for cell in re.split("[;\t]" if re.search("[;\t]", text) else ",", text)]
+    if len(cells) != len(cases.names):
+        raise InputError(f"Give {kit.count(len(cases.names), 'value')}: {kit.listed(cases.names)}.", "case")
+    case: list[str | float] = []
+    for a, cell in enumerate(cells):
+        values = (
+            {} if cases.is_numeric(a) else {value.casefold(): value for value in cases.columns[a].tolist()}
+        )
+        value = values.get(cell.casefold()) if values else to_number(cell)
+        if value is None:
+            wanted = f"one of {', '.join(list(values.values())[:8])}" if values else "a number"
+            raise InputError(f"{cases.names[a]} must be {wanted}, not “{cell}”.", "case")
+        case.append(value)
+    return case
+
+
+def shown(value: str | float) -> str:
+    return value if isinstance(value, str) else num(value)
+
+
+def table(cases: Cases, rows: Collection[int] | None = None, attribute: int | None = None) -> Table:
+    """Greys out all but `rows`, and marks their values of one attribute."""
+    lines: list[list[Value]] = []
+    chosen = set(range(len(cases)) if rows is None else rows)
+    for i, label in enumerate(cases.labels.tolist()):
+        if i in chosen:
+            cells = [Cell(v, "focus") if a == attribute else v for a, v in enumerate(cases.row(i))]
+            lines.append([*cells, Cell(cases.classes[label], label)])
+        else:
+            lines.append([Cell(value, "muted") for value in (*cases.row(i), cases.classes[label])])
+    return Table("The cases", [*cases.names, cases.target], lines)

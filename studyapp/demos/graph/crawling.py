@@ -1,0 +1,158 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from studyapp.demos import kit
+from studyapp.demos.graph import algorithm, drawing, layout, samples, walks
+from studyapp.demos.graph.drawing import Picture
+from studyapp.demos.kit import Cell, Frame, Graph, Question, Run, Scene, Table, Try, count
+
+GRAPHS = {"site": samples.SITE, "calendar": samples.CALENDAR, "island": samples.ISLAND}
+BREADTH, DEPTH = "Breadth-first", "Depth-first"
+
+
+@dataclass(frozen=True)
+class Params:
+    budget: int = kit.slider("Pages to download", 12, 1, 24)
+    start: str = kit.text("Seed page", help="Leave this empty for the first.")
+    edges: Graph = kit.graph(GRAPHS, most=80, most_nodes=24, clears=("start",))
+
+
+def run(p: Params) -> Run:
+    story = _Story(p)
+    steps = len(story.crawls[BREADTH])
+    names = story.names
+    site = {name: [names[page] for page in out] for name, out in zip(names, story.out, strict=True)}
+    return Run(
+        [story.frame(step) for step in range(steps)],
+        kit.script(SCRIPT, links=site, seed=names[story.start], budget=p.budget),
+        {way: [names[fetch.page] for fetch in crawl] for way, crawl in story.crawls.items()},
+        first=min(3, steps - 1),
+    )
+
+
+class _Story:
+    def __init__(self, p: Params) -> None:
+        self.names, self.links = p.edges.nodes, algorithm.directed(p.edges)
+        self.start = drawing.find(self.names, p.start, "start")
+        self.out = [[b for a, b, _ in p.edges.edges if a == page] for page in range(len(self.names))]
+        whole = {way: walks.crawl(self.out, self.start, way == DEPTH) for way in (BREADTH, DEPTH)}
+        self.crawls = {way: crawl[: p.budget] for way, crawl in whole.items()}
+        self.depth = algorithm.shortest_paths(self.links)[0][self.start]
+        order = [fetch.page for fetch in whole[BREADTH]] + np.flatnonzero(np.isinf(self.depth)).tolist()
+        self.xy = layout.in_rows(self.depth, np.array(order))
+
+    def frame(self, step: int) -> Frame:
+        wide, deep = (self.names[crawl[step].page] for crawl in self.crawls.values())
+        if step:
+            caption = (
+                f"Breadth-first takes {wide}, the page that has waited longest, and so works layer by layer. "
+                f"Depth-first takes {deep}, the first unread link of the latest page that has one."
+            )
+        else:
+            found = count(len(self.crawls[BREADTH][0].frontier), "unread page")
+            caption = f"Both crawlers download the seed, {wide}, and extract its links. They lead to {found}."
+        if step == len(self.crawls[BREADTH]) - 1:
+            caption += f" {self.ending()}"
+        rows = [
+            [
+                way,
+                [Cell(self.names[fetch.page], group) for fetch in crawl[: step + 1]],
+                sorted(self.names[page] for page in crawl[step].frontier) or "nothing",
+            ]
+            for group, (way, crawl) in enumerate(self.crawls.items())
+        ]
+        table = Table(
+            "The two crawls", ["Crawler", "Downloaded, in order", "Waiting, A to Z"], rows, wide=True
+        )
+        return Frame(
+            f"Download {step + 1}",
+            caption,
+            [self.picture(BREADTH, step), self.picture(DEPTH, step), table],
+            question=self.question(DEPTH if step % 2 == 0 else BREADTH, step) if step else None,
+        )
+
+    def ending(self) -> str:
+        if self.crawls[BREADTH][-1].frontier:
+            return "The budget is spent, with pages still waiting."
+        if (lost := np.isinf(self.depth)).any():
+            return f"Nothing is left waiting, but no path from the seed leads to {drawing.some(self.names, lost)}."
+        return "Both have now read every page."
+
+    def question(self, way: str, step: int) -> Question | None:
+        waiting, page = self.crawls[way][step - 1].frontier, self.crawls[way][step].page
+        # Between links of one page, the order is a matter of the list, which the picture does not show.
+        rivals = [
+            other for other in waiting[1:] if self.found(way, step, other) != self.found(way, step, page)
+        ]
+        if not rivals:
+            return None
+        options = sorted(self.names[each] for each in [page, *rivals[:3]])
+        why = "A stack gives back the newest find." if way == DEPTH else "A queue gives back the oldest find."
+        prompt = f"Which of these does the {way.lower()} crawler download next?"
+        return Question(prompt, options, options.index(self.names[page]), why)
+
+    def found(self, way: str, step: int, page: int) -> int:
+        """The downloaded page whose link put `page` in its place in the frontier."""
+        sources = [fetch.page for fetch in self.crawls[way][:step] if self.links[fetch.page, page]]
+        return sources[-1 if way == DEPTH else 0]
+
+    def picture(self, way: str, step: int) -> Picture:
+        crawl, colour = self.crawls[way][: step + 1], kit.colour(way == DEPTH)
+        read, followed = [fetch.page for fetch in crawl], np.zeros_like(self.links)
+        for before, page in enumerate(read[1:], 1):
+            followed[self.found(way, before, page), page] = 1
+        plot = Picture(f"{way}: a {'stack' if way == DEPTH else 'queue'}", self.names, self.xy)
+        plot.edges(self.links, arrows=True).edges(followed, colour, 3, arrows=True).nodes()
+        plot.nodes(np.array(crawl[-1].frontier, dtype=int), "Waiting", colour)
+        plot.nodes(read, "Downloaded", colour, "square")
+        for turn, page in enumerate(read, 1):
+            x, y = self.xy[page]
+            plot.text(x, y, str(turn), colour, 13, xshift=-24, bgcolor=kit.PAPER)
+        return plot
+
+
+SCRIPT = """
+    from collections import deque
+
+    def crawl(depth_first):
+        frontier, read = deque([seed]), []
+        while frontier and len(read) < budget:
+            page = frontier.popleft()
+            if page not in read:
+                read.append(page)
+                if depth_first:
+                    frontier.extendleft(reversed(links[page]))
+                else:
+                    frontier.extend(links[page])
+        return read
+
+    result = {"Breadth-first": crawl(False), "Depth-first": crawl(True)}
+"""
+
+SCENE = Scene(
+    slug="web-crawling",
+    title="Crawling the web",
+    point="Download a page, extract its links, repeat. A queue spreads out layer by layer, and a stack dives "
+    "down one path.",
+    conventions="A page's links are taken in the order of the list, and no page is downloaded twice. Each row "
+    "is one click farther from the seed; pages out of reach stand at the bottom.",
+    params=Params,
+    run=run,
+    tries=[
+        Try(
+            "Meet an endless calendar",
+            "Depth-first spends its budget on next month, and the next. Breadth-first has read all the other pages.",
+            {"edges.set": "calendar", "budget": 7},
+            step=-1,
+            breaks=True,
+        ),
+        Try(
+            "Hide two pages",
+            "X and Y link into the site, but nothing links to them from it. Neither crawler can find them.",
+            {"edges.set": "island"},
+            step=-1,
+            breaks=True,
+        ),
+    ],
+)
