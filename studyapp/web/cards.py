@@ -6,10 +6,6 @@ from studyapp.reads import access
 from studyapp.web.request import Request
 
 
-def card(request: Request, card_id: int) -> HttpResponse:
-    return render(request, "cards/card.html", {"card": access.card(request.learner, card_id)})
-
-
 def row(request: Request, card_id: int) -> HttpResponse:
     """A card in a list, after an edit. Nothing where the edit removed it."""
     found = access.cards(request.learner).select_related("note", "deck").filter(pk=card_id).first()
@@ -17,6 +13,5 @@ def row(request: Request, card_id: int) -> HttpResponse:
 
 
 urlpatterns = [
-    path("cards/<int:card_id>/", card, name="card"),
     path("cards/<int:card_id>/row/", row, name="card-row"),
 ]
