@@ -8,6 +8,7 @@ from studyapp import paths
 DATA_DIR = paths.data_dir()
 SECRET_KEY = paths.secret_key(DATA_DIR)
 DEBUG = False
+ACCOUNTS = os.environ.get("STUDYAPP_ACCOUNTS", "").lower() in ("1", "true", "yes", "on")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 
 INSTALLED_APPS = [

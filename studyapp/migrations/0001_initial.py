@@ -7,6 +7,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import studyapp.models.account
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -16,6 +18,37 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Attempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("username", models.CharField(max_length=150)),
+                ("address", models.CharField(max_length=64)),
+                ("at", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invite",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "token",
+                    models.CharField(default=studyapp.models.account.new_token, max_length=40, unique=True),
+                ),
+                ("expires", models.DateTimeField()),
+                ("places", models.PositiveIntegerField()),
+            ],
+        ),
         migrations.CreateModel(
             name="Learner",
             fields=[
@@ -127,6 +160,7 @@ class Migration(migrations.Migration):
                 ("chapter", models.CharField(blank=True, max_length=100)),
                 ("chapter_version", models.CharField(blank=True, max_length=64)),
                 ("library_version", models.CharField(blank=True, max_length=64)),
+                ("shared", models.BooleanField(default=False)),
                 ("deleted_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "bin_of",
@@ -138,6 +172,7 @@ class Migration(migrations.Migration):
                         to="studyapp.deck",
                     ),
                 ),
+                ("followers", models.ManyToManyField(related_name="followed", to=settings.AUTH_USER_MODEL)),
                 (
                     "owner",
                     models.ForeignKey(
@@ -218,6 +253,7 @@ class Migration(migrations.Migration):
                 ("spoken_back", models.TextField(blank=True)),
                 ("tags", models.TextField(blank=True)),
                 ("skill", models.CharField(blank=True, max_length=60)),
+                ("terms", models.TextField(blank=True)),
                 ("uid", models.CharField(blank=True, max_length=200)),
                 ("source", models.CharField(blank=True, max_length=500)),
                 ("source_file", models.CharField(blank=True, max_length=255)),

@@ -1,3 +1,4 @@
+from studyapp.models.account import Attempt, Invite
 from studyapp.models.content import Card, Deck, Media, Note
 from studyapp.models.exam import Exam
 from studyapp.models.learner import Learner
@@ -5,4 +6,17 @@ from studyapp.models.listening import Listening
 from studyapp.models.mock import MockExam
 from studyapp.models.progress import CardState, Review
 
-__all__ = ["Card", "CardState", "Deck", "Exam", "Learner", "Listening", "Media", "MockExam", "Note", "Review"]
+__all__ = [
+    "Attempt",
+    "Card",
+    "CardState",
+    "Deck",
+    "Exam",
+    "Invite",
+    "Learner",
+    "Listening",
+    "Media",
+    "MockExam",
+    "Note",
+    "Review",
+]

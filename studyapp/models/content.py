@@ -5,6 +5,7 @@ from typing import Any
 from django.db import models
 
 from studyapp.models.learner import Learner
+from studyapp.text import terms
 from studyapp.text.content import Content, Kind, Markup, Sides
 
 CONTENT_FIELDS = ("front", "back", "hint", "markup", "kind", "custom", "spoken_front", "spoken_back")
@@ -25,6 +26,9 @@ class Deck(models.Model):
     chapter_version = models.CharField(max_length=64, blank=True)
     # The concept library that its links and flags came from.
     library_version = models.CharField(max_length=64, blank=True)
+    # Open to the class. Its followers keep their progress while it is not.
+    shared = models.BooleanField(default=False)
+    followers = models.ManyToManyField(Learner, related_name="followed")
     deleted_at = models.DateTimeField(null=True, blank=True)
     # Set on a deleted deck that only holds cards deleted from another, at one go.
     bin_of = models.ForeignKey("self", models.CASCADE, null=True, blank=True, related_name="bins")
@@ -61,6 +65,8 @@ class Note(models.Model):
     tags = models.TextField(blank=True)
     # The kind of practice problem that this note poses instead of a question.
     skill = models.CharField(max_length=60, blank=True)
+    # What the search index holds of its content. Setting `content` renews it, and so does saving.
+    terms = models.TextField(blank=True)
 
     uid = models.CharField(max_length=200, blank=True)
     # The deck name and the file that it was imported from. Re-import looks for it by these, wherever it moved.
@@ -80,6 +86,10 @@ class Note(models.Model):
     def __str__(self) -> str:
         return self.front[:60]
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.terms = terms.of_content(self.content)
+        super().save(*args, **kwargs)
+
     @property
     def content(self) -> Content:
         return content_from({name: getattr(self, name) for name in CONTENT_FIELDS})
@@ -88,6 +98,7 @@ class Note(models.Model):
     def content(self, content: Content) -> None:
         for name, value in content_fields(content).items():
             setattr(self, name, value)
+        self.terms = terms.of_content(content)
 
     @property
     def imported(self) -> Content:

@@ -132,7 +132,7 @@ def _with_uid(plan: Plan, notes: QuerySet[Note]) -> dict[str, list[Note]]:
 
 def _add(row: Row, deck_name: str) -> None:
     parsed = row.parsed
-    row.note = Note(**content_fields(parsed.content), tags=tags_field(parsed.tags), uid=parsed.uid[:200])
+    row.note = Note(content=parsed.content, tags=tags_field(parsed.tags), uid=parsed.uid[:200])
     row.note.source, row.note.source_file = deck_name, row.file
     _take_authors_link(row)
 

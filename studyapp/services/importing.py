@@ -20,7 +20,7 @@ from studyapp.models.progress import PROGRESS_FIELDS
 from studyapp.services import cards, decks, history
 from studyapp.services.import_plan import DeckPlan, Outcome, Plan, Row
 
-UPDATED_FIELDS = (*CONTENT_FIELDS, "tags", "original", "concept", "linked", "flags", "dismissed")
+UPDATED_FIELDS = (*CONTENT_FIELDS, "terms", "tags", "original", "concept", "linked", "flags", "dismissed")
 
 
 class Upload(NamedTuple):

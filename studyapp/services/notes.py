@@ -15,7 +15,7 @@ from studyapp.text.content import Content, Markup
 from studyapp.text.render import to_html
 
 AUTOMATIC, NO_CONCEPT = "", "none"
-EDITED_FIELDS = (*CONTENT_FIELDS, "tags", "concept", "linked", "original", "dismissed")
+EDITED_FIELDS = (*CONTENT_FIELDS, "terms", "tags", "concept", "linked", "original", "dismissed")
 
 
 class Stale(Exception):

@@ -1,0 +1,29 @@
+"""Finds notes by the database's own full-text index, which a migration makes over `Note.terms`."""
+
+from django.db import connection
+from django.db.models import Q
+from django.db.models.expressions import RawSQL
+
+from studyapp.text import terms
+
+LONGEST_QUERY = 200
+
+
+def matching(words: str) -> Q:
+    """A filter on notes."""
+    words = words[:LONGEST_QUERY].replace("\0", "").strip()
+    if found := note_ids(words):
+        return Q(pk__in=found)
+    # The index holds no symbols, and a maths student may well look for "∑" or "<=".
+    return Q(front__contains=words) | Q(back__contains=words)
+
+
+def note_ids(words: str) -> RawSQL | None:
+    # Terms hold only letters and digits, so they can't break out of their quotes.
+    if not (wanted := terms.of_query(words[:LONGEST_QUERY])):
+        return None
+    if connection.vendor == "sqlite":
+        sql = "SELECT rowid FROM studyapp_note_search WHERE studyapp_note_search MATCH %s"
+        return RawSQL(sql, [" ".join(f'"{term}"*' for term in wanted)])
+    sql = "SELECT id FROM studyapp_note WHERE array_to_tsvector(string_to_array(terms, ' ')) @@ %s::tsquery"
+    return RawSQL(sql, [" & ".join(f"'{term}':*" for term in wanted)])
