@@ -209,10 +209,28 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("voice", models.CharField(blank=True, max_length=300)),
+                ("speed", models.FloatField(default=1.0)),
+                (
+                    "auto_read",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("", "Never"),
+                            ("questions", "Questions"),
+                            ("answers", "Answers"),
+                            ("both", "Questions and answers"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("think_seconds", models.PositiveSmallIntegerField(default=5)),
                 (
                     "learner",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="listening",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -424,7 +442,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("name", models.CharField(max_length=80)),
+                ("name", models.CharField(db_index=True, max_length=80)),
                 (
                     "owner",
                     models.ForeignKey(

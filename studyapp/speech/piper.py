@@ -3,8 +3,10 @@
 import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 from http.client import HTTPException
@@ -25,6 +27,7 @@ LICENCE = (
 )
 WORKER = Path(__file__).with_name("piper_worker.py")
 TIMEOUT = 45.0
+LARGEST_FILE = 200_000_000
 _FOLDER = "rhasspy/piper-voices/resolve/main/en/en_US/ljspeech/medium"
 
 
@@ -44,9 +47,34 @@ def download(models_dir: Path, progress: Callable[[int, int], None]) -> None:
             _fetch(MODEL, model, progress)
     except (OSError, HTTPException) as error:
         raise SpeechUnavailable(
-            f"The natural voice could not be downloaded ({error}). "
-            f"Try again, or put {MODEL} and {CONFIG} in {models_dir}."
+            f"The natural voice could not be downloaded ({error}). Try again, or add it from a folder."
         ) from error
+
+
+def copy(folder: Path, models_dir: Path) -> None:
+    for name in (MODEL, CONFIG):
+        try:
+            if not (folder / name).is_file():
+                raise SpeechUnavailable(f"There is no file {name} in {folder}.")
+            if (folder / name).stat().st_size > LARGEST_FILE:
+                raise SpeechUnavailable(f"{name} is over {LARGEST_FILE // 10**6} MB, so it is not the voice.")
+            shutil.copyfile(folder / name, models_dir / name)
+        except OSError as error:
+            raise SpeechUnavailable(f"{name} can’t be copied from {folder}: {error.strerror}.") from error
+
+
+def install(models_dir: Path, fetch: Callable[[Path], None]) -> None:
+    """Has `fetch` put the files in a folder, and takes them only if Piper can speak with them."""
+    models_dir.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=models_dir) as name:
+        fetch(trial := Path(name))
+        try:
+            with contextlib.closing(Process(trial)) as process:
+                process.speak("Ready.", 1.0, trial / "trial.wav")
+        except VoiceFailed as error:
+            raise SpeechUnavailable("Piper can’t speak with these files. They may be damaged.") from error
+        for file in (CONFIG, MODEL):
+            (trial / file).replace(models_dir / file)
 
 
 def _fetch(name: str, out: Path, progress: Callable[[int, int], None]) -> None:
@@ -55,6 +83,8 @@ def _fetch(name: str, out: Path, progress: Callable[[int, int], None]) -> None:
         total = int(response.headers.get("Content-Length", 0))
         while chunk := response.read(1 << 18):
             file.write(chunk)
+            if file.tell() > LARGEST_FILE:
+                raise ConnectionError("the file is far too large")
             progress(file.tell(), total)
         if file.tell() < total:
             raise ConnectionError("the connection closed early")
@@ -63,7 +93,8 @@ def _fetch(name: str, out: Path, progress: Callable[[int, int], None]) -> None:
 class Process:
     """Started by the first clip, and again after a failure. For one thread at a time."""
 
-    def __init__(self, models_dir: Path) -> None:
+    def __init__(self, models_dir: Path, background: bool = False) -> None:
+        self._background = background
         self._command = [sys.executable, "-P", str(WORKER), str(models_dir / MODEL)]
         self._child: subprocess.Popen[bytes] | None = None
 
@@ -73,6 +104,9 @@ class Process:
             self._child = subprocess.Popen(
                 self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
             )
+            if self._background and sys.platform != "win32":
+                with contextlib.suppress(OSError):
+                    os.setpriority(os.PRIO_PROCESS, self._child.pid, 5)
         jobs, answers = self._child.stdin, self._child.stdout
         assert jobs is not None
         assert answers is not None

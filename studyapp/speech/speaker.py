@@ -3,8 +3,8 @@
 import logging
 import tempfile
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from studyapp.speech import audio, piper, system
@@ -28,26 +28,40 @@ from studyapp.speech.voices import (
 LONGEST_CLIP = 2_000
 CACHE_BYTES = 300_000_000
 log = logging.getLogger(__name__)
+Gate = Callable[[], AbstractContextManager[object]]
 
 
 class Speaker:
-    """Make one a process. `patience` is how many seconds a clip waits for its turn."""
+    """Make one a process. `patience` is how many seconds a clip waits for its turn.
+
+    A `background` speaker makes one clip at a time with each engine, and Piper yields to other programs.
+    """
 
     def __init__(
-        self, cache_dir: Path, models_dir: Path, *, cache_bytes: int = CACHE_BYTES, patience: float = 2.0
+        self,
+        cache_dir: Path,
+        models_dir: Path,
+        *,
+        cache_bytes: int = CACHE_BYTES,
+        patience: float = 2.0,
+        background: bool = False,
     ) -> None:
         self._cache = Cache(cache_dir, cache_bytes)
         self._models_dir = models_dir
         self._patience = patience
-        self._piper = piper.Process(models_dir)
-        self._turns = {Engine.SYSTEM: threading.Semaphore(2), Engine.PIPER: threading.Semaphore(1)}
+        self._piper = piper.Process(models_dir, background)
+        self._turns = {
+            Engine.SYSTEM: threading.Semaphore(1 if background else 2),
+            Engine.PIPER: threading.Semaphore(1),
+        }
         self._listing = threading.Semaphore(1)
         self._listed: list[VoiceInfo] = []
 
     def voices(self) -> list[VoiceInfo]:
         return [*self._system_voices(), *([piper.VOICE] if piper.ready(self._models_dir) else [])]
 
-    def clip(self, words: str, voice: Voice) -> Clip:
+    def clip(self, words: str, voice: Voice, gate: Gate = nullcontext) -> Clip:
+        """`gate` is held while a clip is made, and may refuse. A cached clip doesn't pass through it."""
         if len(words) > LONGEST_CLIP:
             raise ValueError(f"A clip holds at most {LONGEST_CLIP:,} characters.")
         if not sayable(words):
@@ -59,7 +73,7 @@ class Speaker:
             if candidate in failed:
                 continue
             try:
-                path = self._speak(for_engine(words, candidate.language), candidate, voice.speed)
+                path = self._speak(for_engine(words, candidate.language), candidate, voice.speed, gate)
             except VoiceFailed as error:
                 log.warning("%s failed: %s", candidate.label, error)
                 failed.append(candidate)
@@ -102,6 +116,8 @@ class Speaker:
             yield voices[0], f"This computer has no voice for the language “{wish.language or 'en'}”"
 
     def _system_voices(self) -> list[VoiceInfo]:
+        if self._listed:
+            return self._listed
         # A failure is not remembered, so that installing an engine needs no restart.
         with self._turn(self._listing):
             if not self._listed:
@@ -111,11 +127,11 @@ class Speaker:
                     log.info("No system voices: %s", error)
             return self._listed
 
-    def _speak(self, words: str, voice: VoiceInfo, speed: float) -> Path:
+    def _speak(self, words: str, voice: VoiceInfo, speed: float, gate: Gate) -> Path:
         path = self._cache.path(words, voice, speed)
         if self._cache.use(path):
             return path
-        with self._turn(self._turns[voice.engine]), tempfile.TemporaryDirectory() as folder:
+        with gate(), self._turn(self._turns[voice.engine]), tempfile.TemporaryDirectory() as folder:
             if self._cache.use(path):  # Made by whoever had the turn before.
                 return path
             raw = Path(folder, "raw.wav")

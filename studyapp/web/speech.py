@@ -1,25 +1,71 @@
+"""What the browser needs to read aloud: the words for a card or a text, and the sound for some words."""
+
+from typing import Any
 from urllib.parse import quote
 
-from django.http import Http404, HttpResponse, JsonResponse
+from django import forms
+from django.http import HttpResponse, JsonResponse
 from django.urls import path
+from django.views.decorators.http import require_POST
 
-from studyapp.reads import access
+from studyapp.reads import access, listening
 from studyapp.services import voices
-from studyapp.speech.voices import SpeechBusy, SpeechUnavailable, Voice
+from studyapp.speech import script
+from studyapp.speech.clean import sayable
+from studyapp.speech.voices import FASTEST, SLOWEST, SpeechBusy, SpeechUnavailable
+from studyapp.speech.words import LONGEST_PASSAGE
+from studyapp.text.content import Markup
 from studyapp.web.request import Request, said
 
 
-def passages(request: Request, card_id: int, side: int) -> HttpResponse:
-    parts, language = voices.reading(access.card(request.learner, card_id), back=bool(side))
-    return JsonResponse({"language": language, "passages": [part._asdict() for part in parts]})
+class LanguageForm(forms.Form):
+    language = forms.RegexField(r"^[A-Za-z0-9_-]+$", max_length=20)
 
 
-def clip(request: Request, card_id: int, side: int, index: int) -> HttpResponse:
-    parts, language = voices.reading(access.card(request.learner, card_id), back=bool(side))
-    if index >= len(parts):
-        raise Http404
+class TextForm(LanguageForm):
+    text = forms.CharField(required=False, max_length=script.LONGEST_SIDE)
+    markup = forms.ChoiceField(choices=[(markup, markup) for markup in Markup])
+
+
+class ClipForm(LanguageForm):
+    words = forms.CharField(max_length=LONGEST_PASSAGE)
+    # A sample names its voice and speed. Otherwise the learner's settings do.
+    voice = forms.CharField(required=False, max_length=300)
+    speed = forms.FloatField(required=False, min_value=SLOWEST, max_value=FASTEST)
+
+    def clean_words(self) -> str:
+        if not sayable(words := self.cleaned_data["words"]):
+            raise forms.ValidationError("There is nothing to say.")
+        return str(words)
+
+
+def card(request: Request, card_id: int) -> HttpResponse:
+    sides = listening.scripts(access.card(request.learner, card_id))
+    speed = listening.preferences(request.learner).speed
+    return JsonResponse({"sides": [_as_json(side) for side in sides], "speed": speed})
+
+
+@require_POST
+def text(request: Request) -> HttpResponse:
+    form = TextForm(request.POST)
+    if not form.is_valid():
+        return _refused(form)
+    given = form.cleaned_data
+    found = script.of_text(given["text"], Markup(given["markup"]), given["language"])
+    return JsonResponse(_as_json(found) | {"speed": listening.preferences(request.learner).speed})
+
+
+@require_POST
+def clip(request: Request) -> HttpResponse:
+    """Takes words, not a card: only those who may see a card get its words."""
+    form = ClipForm(request.POST)
+    if not form.is_valid():
+        return _refused(form)
+    given, saved = form.cleaned_data, listening.preferences(request.learner)
+    voice = given["voice"] if "voice" in request.POST else saved.voice
+    wish = voices.wish(voice, round(given["speed"] or saved.speed, 2), given["language"])
     try:
-        made = voices.speaker().clip(parts[index].words, Voice(language=language))
+        made = voices.clip(request.learner, given["words"], wish)
     except SpeechBusy as error:
         return said(str(error), 429)
     except SpeechUnavailable as error:
@@ -27,7 +73,17 @@ def clip(request: Request, card_id: int, side: int, index: int) -> HttpResponse:
     return HttpResponse(made.path.read_bytes(), "audio/wav", headers={"X-Notice": quote(made.notice)})
 
 
+def _as_json(side: script.Script) -> dict[str, Any]:
+    return {"recordings": side.recordings, "passages": [line._asdict() for line in side.passages]}
+
+
+def _refused(form: forms.Form) -> HttpResponse:
+    causes = " ".join(f"{name}: {errors[0]}" for name, errors in form.errors.items())
+    return said(f"That can’t be read aloud. {causes}", 400)
+
+
 urlpatterns = [
-    path("cards/<int:card_id>/speech/<int:side>/", passages, name="speech"),
-    path("cards/<int:card_id>/speech/<int:side>/<int:index>.wav", clip, name="speech-clip"),
+    path("cards/<int:card_id>/speech/", card, name="speech"),
+    path("speech/text/", text, name="speech-text"),
+    path("speech/clip/", clip, name="speech-clip"),
 ]

@@ -19,19 +19,24 @@ const KEYS = {
   Escape: "close",
   "?": "keys",
 };
-const ALWAYS = ["previous", "next", "undo", "again", "shuffle", "turn", "keys", "close"];
+const ALWAYS = ["previous", "next", "undo", "again", "shuffle", "turn", "play", "forget", "keys", "close"];
 const DOUBLE_TAP = 300;
+const SETTLED = 150;
 
 export const start = JSON.parse(document.querySelector("#start").textContent);
 
 export class Desk {
-  /** `mode` adds `keys` and `actions`, and hears through `changed()` and `edited(note)` what happened. */
+  /**
+   * `mode` adds `keys` and `actions`, and hears through `changed()` and `edited(note)` what happened. It may have
+   * `upcoming()`, the ids of the next cards, whose speech is then prepared, and `before(action)`.
+   */
   constructor(mode) {
     this.root = document.querySelector("#study");
     this.ui = parts(this.root);
     this.mode = mode;
     this.view = new CardView(this.ui);
     this.voice = new Voice(this.ui.speak, (message) => this.say(message));
+    this.autoRead = this.root.dataset.autoRead;
     document.addEventListener("keydown", (event) => this.onKey(event));
     document.addEventListener("note-changed", (event) => mode.edited(event.detail.note));
     this.ui.desk.addEventListener("click", (event) => this.onClick(event));
@@ -52,6 +57,38 @@ export class Desk {
     ui.finished.hidden = Boolean(card);
     if (card) this.view.show(card);
     this.say(notice);
+    this.sideSeen = null;
+    this.readNewSide();
+  }
+
+  /** Which of the card's own sides is showing: 0 or 1. */
+  get side() {
+    return Number(this.view.onBack !== this.card.turned);
+  }
+
+  speak(options = {}) {
+    const { card, side, voice, view } = this;
+    const { face } = this.ui;
+    // Points that are still hidden must not be heard either.
+    if (view.revealing) voice.speakShown(card.id, side, face);
+    else voice.speak(card.id, side, { face, ...options });
+    this.prepareSpeech();
+  }
+
+  /** Reads a side that has just appeared, if the settings ask for it, and prepares what may be read next. */
+  readNewSide() {
+    const { card, view, autoRead } = this;
+    if (!card || view.revealing || this.sideSeen === this.side) return;
+    this.sideSeen = this.side;
+    if (["both", view.onBack ? "answers" : "questions"].includes(autoRead)) this.speak({ quiet: true });
+    else if (autoRead || this.voice.habitual) this.prepareSpeech();
+  }
+
+  prepareSpeech() {
+    const { card, side } = this;
+    clearTimeout(this.preparing);
+    // Cards that are only flicked past are not worth the server's time.
+    this.preparing = setTimeout(() => this.voice.prepare([...new Set([card.id, ...(this.mode.upcoming?.() ?? [])])], side), SETTLED);
   }
 
   say(message) {
@@ -73,13 +110,15 @@ export class Desk {
       hint: () => view.hint(),
       point: () => view.point(),
       explain: () => view.explain(),
-      speak: () => wasSpeaking || this.voice.speak(card.id, Number(view.onBack !== card.turned)),
+      speak: () => wasSpeaking || this.speak(),
       demo: () => (this.ui.beside.hidden ? this.openDemo(card.demo) : this.closeDemo()),
       edit: () => card.editable && openEditor(card.id),
       close: () => this.closeDemo(),
       keys: () => this.ui.keys.showModal(),
     };
+    this.mode.before?.(action);
     (this.mode.actions[action] ?? shared[action])?.();
+    this.readNewSide();
     this.mode.changed();
   }
 

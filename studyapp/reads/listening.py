@@ -1,0 +1,44 @@
+"""What a learner listens to, and with which settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from urllib.parse import urlencode
+
+from studyapp.models import Card, Learner, Listening
+from studyapp.reads import queue
+from studyapp.reads.scope import Scope, scope
+from studyapp.speech.script import Script, of_side
+
+MOST_TODAY = 2_000
+
+
+@dataclass(frozen=True)
+class Playlist:
+    title: str
+    scope: Scope
+    query: str
+    ids: list[int]
+
+
+def preferences(learner: Learner) -> Listening:
+    return Listening.objects.filter(learner=learner).first() or Listening(learner_id=learner.pk)
+
+
+def playlist(learner: Learner, query: Mapping[str, object], now: datetime) -> Playlist:
+    """The cards of a study scope; with `today`, only those that a review would bring, in its order."""
+    chosen = scope(learner, query)
+    # A practice problem needs pen and paper.
+    states = chosen.states.filter(suspended=False, card__note__skill="")
+    if not query.get("today"):
+        ids = list(states.order_by("position").values_list("card", flat=True))
+        return Playlist(chosen.title, chosen, chosen.query, ids)
+    due = queue.queue(learner, states, now, size=MOST_TODAY).states
+    title = f"{chosen.title} · Today" if chosen.filters else "Today’s cards"
+    return Playlist(title, chosen, urlencode(chosen.filters | {"today": 1}), [state.card_id for state in due])
+
+
+def scripts(card: Card) -> list[Script]:
+    """For the front and the back."""
+    languages = card.deck.front_language or "en", card.deck.back_language or "en"
+    return [of_side(card.note.content, card.ordinal, back, languages) for back in (False, True)]

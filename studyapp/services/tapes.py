@@ -1,0 +1,146 @@
+"""Makes cards into one MP3. A learner has one at a time, which the next replaces."""
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import soundfile
+from django.conf import settings
+
+from studyapp.models import Learner
+from studyapp.reads import access, listening
+from studyapp.services import voices
+from studyapp.services.jobs import KEPT_SECONDS, Job, JobError
+from studyapp.speech import tape
+from studyapp.speech.script import Script
+from studyapp.speech.speaker import Speaker
+from studyapp.speech.voices import SpeechBusy, SpeechUnavailable
+from studyapp.text.sanitise import MEDIA_URL
+
+KIND = "mp3"
+MOST_CARDS = 500
+MOST_HOURS = 8
+BETWEEN_PASSAGES, BETWEEN_CARDS = 0.25, 2.0
+_FILE = "cards.mp3"
+_STOP = "stop"
+# For judging the length beforehand: a little faster than the voices speak.
+_CHARACTERS_A_SECOND = 17
+
+
+@cache
+def _speaker() -> Speaker:
+    """Its own voices and cache, so that nobody who is studying waits for an MP3 or loses clips to one.
+
+    MP3s that are made at once take turns at it, a clip each.
+    """
+    folder = settings.DATA_DIR / "cache" / "mp3"
+    return Speaker(folder, voices.models_dir(), cache_bytes=100_000_000, patience=3600, background=True)
+
+
+def state(learner: Learner) -> dict[str, Any] | None:
+    """That of the learner's job; None where there is none, or its MP3 can't be had any more."""
+    found = voices.job_state(learner, KIND)
+    if found is None or found["status"] != "done":
+        return found
+    decks = found["result"]["decks"]
+    allowed = access.decks(learner).filter(pk__in=decks).count() == len(decks)
+    return found if allowed and file(learner).exists() else None
+
+
+def file(learner: Learner) -> Path:
+    return voices.only_job(learner, KIND).folder / _FILE
+
+
+def start(learner: Learner, title: str, card_ids: list[int]) -> None:
+    """Does nothing while the learner's last one is still being made."""
+    for old in Path(settings.DATA_DIR, "jobs").glob(f"*/{KIND}/*/*.mp3"):
+        with suppress(OSError):
+            if old.stat().st_mtime < time.time() - KEPT_SECONDS:
+                old.unlink()
+    job = voices.only_job(learner, KIND)
+    job.start(_Recording(learner, job, title, card_ids[:MOST_CARDS]).make, patience=0.3)
+
+
+def stop(learner: Learner) -> None:
+    (voices.only_job(learner, KIND).folder / _STOP).touch()
+
+
+class _Recording:
+    def __init__(self, learner: Learner, job: Job, title: str, card_ids: list[int]) -> None:
+        self.learner, self.job, self.title, self.card_ids = learner, job, title, card_ids
+        self.preferences = listening.preferences(learner)
+        self.notices: dict[str, None] = {}
+        self.recorded = 0
+        self.seconds = 0.0
+
+    def make(self) -> dict[str, Any]:
+        (self.job.folder / _STOP).unlink(missing_ok=True)
+        out = self.job.folder / _FILE
+        out.unlink(missing_ok=True)
+        self.job.report(f"{self.title}: reading the cards")
+        found = access.cards(self.learner).select_related("note", "deck").in_bulk(self.card_ids)
+        cards = [listening.scripts(found[pk]) for pk in self.card_ids if pk in found]
+        characters = sum(len(line.words) for sides in cards for side in sides for line in side.passages)
+        self._check_length(characters / (_CHARACTERS_A_SECOND * self.preferences.speed))
+        try:
+            tape.write_mp3(self._timed(self._parts(cards)), out, self.title)
+        except (SpeechBusy, SpeechUnavailable) as error:
+            raise JobError(str(error)) from error
+        finally:
+            _speaker().close()  # Piper holds its model in memory.
+        return {
+            "title": self.title,
+            "cards": self.recorded,
+            "left_out": len(cards) - self.recorded,
+            "minutes": max(1, round(self.seconds / 60)),
+            "bytes": out.stat().st_size,
+            "notices": list(self.notices),
+            "decks": sorted({card.deck_id for card in found.values()}),
+        }
+
+    def _parts(self, cards: list[list[Script]]) -> Iterator[Path | float]:
+        for number, sides in enumerate(cards):
+            self.job.report(f"{self.title}: card {number + 1} of {len(cards)}", number / len(cards))
+            recordings = [self._recordings(side) for side in sides]
+            if not all(own or side.passages for own, side in zip(recordings, sides, strict=True)):
+                continue
+            self.recorded += 1
+            pauses = self.preferences.think_seconds, BETWEEN_CARDS
+            for own, side, pause in zip(recordings, sides, pauses, strict=True):
+                for sound in own or self._spoken(side):
+                    yield from (sound, BETWEEN_PASSAGES)
+                yield pause - BETWEEN_PASSAGES
+        if not self.recorded:
+            raise JobError("None of these cards has words or a recording on both sides.")
+
+    def _recordings(self, side: Script) -> list[Path]:
+        names = [unquote(address.removeprefix(MEDIA_URL)) for address in side.recordings]
+        if all(access.may_see_media(self.learner, n) and tape.fits(settings.MEDIA_ROOT / n) for n in names):
+            return [settings.MEDIA_ROOT / name for name in names]
+        self.notices["Some of the cards’ own recordings can’t go into an MP3, so their text was read."] = None
+        return []
+
+    def _spoken(self, side: Script) -> Iterator[Path]:
+        for words, language, _ in side.passages:
+            clip = _speaker().clip(
+                words, voices.wish(self.preferences.voice, self.preferences.speed, language)
+            )
+            if clip.notice:
+                self.notices[clip.notice] = None
+            yield clip.path
+
+    def _timed(self, parts: Iterator[Path | float]) -> Iterator[Path | float]:
+        for part in parts:
+            if (self.job.folder / _STOP).exists():
+                raise JobError("You stopped the last MP3.")
+            self.seconds += soundfile.info(part).duration if isinstance(part, Path) else part
+            self._check_length(self.seconds)
+            yield part
+
+    def _check_length(self, seconds: float) -> None:
+        if seconds > MOST_HOURS * 3600:
+            raise JobError(f"This would play for over {MOST_HOURS} hours. Choose a part of the deck.")

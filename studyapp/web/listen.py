@@ -1,0 +1,91 @@
+"""Listening hands-free: in the browser, or as one MP3."""
+
+import re
+
+from django.contrib import messages
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from studyapp.reads import access, listening, queue
+from studyapp.reads.scope import MOST_LISTED_CARDS
+from studyapp.services import tapes
+from studyapp.web import card_data
+from studyapp.web.request import Request, number
+
+
+def listen(request: Request) -> HttpResponse:
+    learner = request.learner
+    playlist = listening.playlist(learner, request.GET, timezone.now())
+    first = access.cards(learner).filter(pk__in=playlist.ids[: queue.AHEAD]).select_related("note", "deck")
+    start = {
+        "ids": playlist.ids,
+        "cards": [card_data.shown(learner, card, request.GET.get("side") == "back") for card in first],
+        "think": listening.preferences(learner).think_seconds,
+        "mostMissed": MOST_LISTED_CARDS,
+    }
+    return render(
+        request, "listen/play.html", {"playlist": playlist, "scope": playlist.scope, "start": start}
+    )
+
+
+def mp3(request: Request) -> HttpResponse:
+    learner = request.learner
+    playlist = listening.playlist(learner, request.GET, timezone.now())
+    total, state = len(playlist.ids), tapes.state(learner)
+    parts = [(first + 1, min(first + tapes.MOST_CARDS, total)) for first in range(0, total, tapes.MOST_CARDS)]
+    if request.method != "POST":
+        context = {
+            "playlist": playlist,
+            "parts": parts,
+            "state": state,
+            "preferences": listening.preferences(learner),
+            "most": tapes.MOST_CARDS,
+        }
+        return render(request, "listen/mp3.html", context)
+    first = number(request.POST.get("first"), 1)
+    if state and state["status"] == "running":
+        messages.error(request, "Your last MP3 is still being made. Wait for it, or stop it.")
+    elif last := dict(parts).get(first):
+        title = f"{playlist.title}, cards {first} to {last}" if len(parts) > 1 else playlist.title
+        tapes.start(learner, title, playlist.ids[first - 1 : last])
+    else:
+        messages.error(request, "There are no such cards to make an MP3 of.")
+    return redirect(f"{reverse('mp3')}?{playlist.query}")
+
+
+def progress(request: Request) -> HttpResponse:
+    state = tapes.state(request.learner)
+    if state and state["status"] == "running":
+        return render(request, "_job.html", {"state": state})
+    return HttpResponseClientRefresh()
+
+
+@require_POST
+def stop(request: Request) -> HttpResponse:
+    tapes.stop(request.learner)
+    return HttpResponse(status=204)
+
+
+def download(request: Request) -> FileResponse:
+    state = tapes.state(request.learner)
+    if not state or state["status"] != "done":
+        raise Http404
+    name = (
+        " ".join(re.sub(r"[^\w,.’'()&+-]", " ", state["result"]["title"]).split())[:100].strip(". ")
+        or "Cards"
+    )
+    file = tapes.file(request.learner).open("rb")
+    return FileResponse(file, as_attachment=True, filename=f"{name}.mp3", content_type="audio/mpeg")
+
+
+urlpatterns = [
+    path("listen/", listen, name="listen"),
+    path("listen/mp3/", mp3, name="mp3"),
+    path("listen/mp3/progress/", progress, name="mp3-progress"),
+    path("listen/mp3/stop/", stop, name="mp3-stop"),
+    path("listen/mp3/download/", download, name="mp3-download"),
+]
