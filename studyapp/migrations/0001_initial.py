@@ -192,10 +192,16 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("name", models.CharField(max_length=80)),
+                ("day", models.DateField()),
+                ("readiness", models.FloatField(default=0)),
+                ("decks", models.ManyToManyField(related_name="exams", to="studyapp.deck")),
                 (
                     "learner",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="exams",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],
@@ -328,6 +334,41 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Plan",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("amount", models.PositiveIntegerField(default=30)),
+                (
+                    "unit",
+                    models.CharField(
+                        choices=[("minutes", "minutes"), ("answers", "answers")],
+                        default="minutes",
+                        max_length=10,
+                    ),
+                ),
+                ("weekdays_off", models.JSONField(default=list)),
+                ("dates_off", models.JSONField(default=list)),
+                ("day", models.DateField(null=True)),
+                ("decks", models.JSONField(default=list)),
+                ("cards", models.PositiveIntegerField(default=0)),
+                ("budget", models.PositiveIntegerField(default=0)),
+                ("new_cost", models.FloatField(default=1)),
+                (
+                    "learner",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="plan",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Review",
             fields=[
                 (
@@ -346,6 +387,7 @@ class Migration(migrations.Migration):
                 ("undone", models.BooleanField(default=False)),
                 ("was", models.SmallIntegerField(default=0)),
                 ("predicted", models.FloatField(null=True)),
+                ("late", models.BooleanField(db_default=False, default=False)),
                 ("phase", models.SmallIntegerField()),
                 ("step", models.SmallIntegerField()),
                 ("due", models.DateTimeField(null=True)),
@@ -390,6 +432,7 @@ class Migration(migrations.Migration):
                 ("version", models.PositiveIntegerField(default=0)),
                 ("suspended", models.BooleanField(default=False)),
                 ("buried_on", models.DateField(null=True)),
+                ("plan_rank", models.PositiveIntegerField(null=True)),
                 (
                     "card",
                     models.ForeignKey(
@@ -426,6 +469,11 @@ class Migration(migrations.Migration):
                     models.Index(
                         fields=["deck", "learner", "phase", "suspended", "due", "buried_on"],
                         name="studyapp_ca_deck_id_61cadc_idx",
+                    ),
+                    models.Index(
+                        condition=models.Q(("plan_rank__isnull", False)),
+                        fields=["learner", "plan_rank"],
+                        name="planned_cards",
                     ),
                 ],
                 "constraints": [
@@ -466,7 +514,9 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="review",
-            index=models.Index(fields=["learner", "day"], name="studyapp_re_learner_5f7b2a_idx"),
+            index=models.Index(
+                fields=["learner", "day", "event", "undone"], name="studyapp_re_learner_3de53a_idx"
+            ),
         ),
         migrations.AddConstraint(
             model_name="review",

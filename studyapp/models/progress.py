@@ -1,6 +1,7 @@
 """What one learner knows: a current row for each card, and the log that it can be rebuilt from."""
 
 import uuid
+from copy import copy
 from dataclasses import fields
 
 from django.db import models
@@ -9,6 +10,7 @@ from studyapp.models.content import Card, Deck
 from studyapp.models.learner import Learner
 from studyapp.scheduling.log import Event
 from studyapp.scheduling.progress import Phase, Progress
+from studyapp.scheduling.spans import last_step
 
 PROGRESS_FIELDS = tuple(field.name for field in fields(Progress))
 
@@ -35,6 +37,8 @@ class CardState(models.Model):
 
     suspended = models.BooleanField(default=False)
     buried_on = models.DateField(null=True)
+    # Its place in the exam plan's list for the day.
+    plan_rank = models.PositiveIntegerField(null=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("card", "learner"), name="one_state_per_card"),)
@@ -42,6 +46,11 @@ class CardState(models.Model):
             models.Index(fields=("learner", "phase", "due")),
             models.Index(fields=("learner", "phase", "position")),
             models.Index(fields=("deck", "learner", "phase", "suspended", "due", "buried_on")),
+            models.Index(
+                fields=("learner", "plan_rank"),
+                condition=models.Q(plan_rank__isnull=False),
+                name="planned_cards",
+            ),
         )
 
     def __str__(self) -> str:
@@ -55,6 +64,18 @@ class CardState(models.Model):
     def progress(self, progress: Progress) -> None:
         for name in PROGRESS_FIELDS:
             setattr(self, name, getattr(progress, name))
+
+    def settings(self, learner: Learner) -> Learner:
+        """The learner, with the steps that hold for this card.
+
+        A planned card keeps only the last: repeating a recalled card the same day uses the budget and adds nothing.
+        """
+        if self.plan_rank is None:
+            return learner
+        brief = copy(learner)
+        brief.learning_steps = last_step(learner.learning_steps)
+        brief.relearning_steps = last_step(learner.relearning_steps)
+        return brief
 
 
 class Review(models.Model):
@@ -75,6 +96,8 @@ class Review(models.Model):
     was = models.SmallIntegerField(default=Phase.NEW.value)
     # The chance of recall that the schedule expected; null for a first answer, or a repeat on the same day.
     predicted = models.FloatField(null=True)
+    # The card was in the backlog, which has a daily allowance of its own.
+    late = models.BooleanField(default=False, db_default=False)
 
     phase = models.SmallIntegerField()
     step = models.SmallIntegerField()
@@ -84,7 +107,7 @@ class Review(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("learner", "key"), name="one_review_per_key"),)
-        indexes = (models.Index(fields=("learner", "day")),)
+        indexes = (models.Index(fields=("learner", "day", "event", "undone")),)
 
     def __str__(self) -> str:
         return f"Card {self.card_id} at {self.at}"

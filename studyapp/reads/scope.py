@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from django.http import Http404
 
 from studyapp.concepts.catalogue import concepts
-from studyapp.models import CardState, Deck, Learner
-from studyapp.reads import access
+from studyapp.models import CardState, Deck, Learner, Note
+from studyapp.reads import access, search
 
-FILTERS = ("deck", "concept", "tag", "cards")
+FILTERS = ("deck", "concept", "tag", "q", "cards")
 MOST_LISTED_CARDS = 500
 
 
@@ -22,6 +22,7 @@ class Scope:
     # The learner's states of these cards, suspended ones included.
     states: QuerySet[CardState]
     filters: dict[str, str]
+    deck_ids: list[int]
     deck: Deck | None = None
 
     @property
@@ -31,14 +32,18 @@ class Scope:
 
 def scope(learner: Learner, query: Mapping[str, object]) -> Scope:
     """The cards that pass every filter in `query`: all cards where it has none."""
-    filters = {name: str(query[name]) for name in FILTERS if query.get(name)}
-    decks = list(access.decks(learner).only("name", "owner"))
+    given = {name: str(query.get(name) or "").replace("\0", "").strip() for name in FILTERS}
+    filters = {name: text for name, text in given.items() if text}
+    decks = access.decks(learner)
     titles, chosen = [], None
     if "deck" in filters:
         chosen = access.deck(learner, _number(filters["deck"]))
-        decks = [deck for deck in decks if chosen.holds(deck)]
+        near = decks.filter(name__startswith=chosen.name).only("name", "owner")
+        deck_ids = [deck.pk for deck in near if chosen.holds(deck)]
         titles.append(chosen.title)
-    states = CardState.objects.filter(learner=learner, deck__in=[deck.pk for deck in decks])
+    else:
+        deck_ids = list(decks.values_list("pk", flat=True))
+    states = CardState.objects.filter(learner=learner, deck__in=deck_ids)
     if slug := filters.get("concept"):
         if slug not in concepts():
             raise Http404
@@ -47,10 +52,13 @@ def scope(learner: Learner, query: Mapping[str, object]) -> Scope:
     if tag := filters.get("tag"):
         states = states.filter(card__note__tags__iregex=rf" {re.escape(tag)}( |::)")
         titles.append(f"#{tag}")
+    if words := filters.get("q"):
+        states = states.filter(card__note__in=Note.objects.filter(search.matching(words)))
+        titles.append(f"“{words[: search.LONGEST_QUERY]}”")
     if listed := filters.get("cards"):
         states = states.filter(card__in=[_number(text) for text in listed.split(",")[:MOST_LISTED_CARDS]])
         titles.append("Chosen cards")
-    return Scope(" · ".join(titles) or "All decks", states, filters, chosen)
+    return Scope(" · ".join(titles) or "All decks", states, filters, deck_ids, chosen)
 
 
 def _number(text: str) -> int:

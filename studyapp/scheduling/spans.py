@@ -20,6 +20,10 @@ def parse_steps(text: str) -> tuple[timedelta, ...]:
     return tuple(steps)
 
 
+def last_step(text: str) -> str:
+    return "".join(text.replace(",", " ").split()[-1:])
+
+
 def spoken(span: timedelta) -> str:
     seconds, days = span.total_seconds(), span.days
     if seconds < 60:

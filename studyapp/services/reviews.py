@@ -1,16 +1,18 @@
 """Applies answers to cards. Each is one short transaction: a log entry and the card's state."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date, datetime
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import F
 
 from studyapp.models import CardState, Learner, Review
 from studyapp.models.progress import PROGRESS_FIELDS
 from studyapp.reads import access
+from studyapp.scheduling.backlog import late_before
 from studyapp.scheduling.log import Event, replay
-from studyapp.scheduling.progress import Policy, Progress, answer_day, options, recall
+from studyapp.scheduling.progress import Phase, Policy, Progress, answer_day, options, recall
 
 # A longer pause is a break, not thinking.
 LONGEST_ANSWER_MS = 120_000
@@ -39,11 +41,12 @@ def grade(learner: Learner, given: Grade) -> Review:
         return earlier
     if state.version != given.version:
         raise Refused("That card was already answered somewhere else, so this answer wasn’t counted.")
-    policy = learner.policy
+    policy = state.settings(learner).policy
     day = answer_day(state.progress, given.at, policy.zone)
     after = options(state.progress, given.at, policy, state.card_id)[given.rating].progress
+    late = bool(state.phase == Phase.REVIEW and state.due and state.due < late_before(day, policy.zone))
     review = answered(state, given.rating, after, given.at, day, policy)
-    review.key, review.hints = given.key, given.hints
+    review.key, review.hints, review.late = given.key, given.hints, late
     review.duration_ms = min(given.duration_ms, LONGEST_ANSWER_MS)
     review.save()
     state.save(update_fields=[*PROGRESS_FIELDS, "version"])
@@ -52,7 +55,7 @@ def grade(learner: Learner, given: Grade) -> Review:
 
 @transaction.atomic
 def undo(learner: Learner, card_id: int, key: UUID) -> None:
-    """Takes back an answer. One that was never stored, or is undone already, needs nothing."""
+    """Takes back an answer or a reset. One that was never stored, or is undone already, needs nothing."""
     state = _locked(learner, card_id)
     log = list(Review.objects.filter(learner=learner, card=card_id, undone=False).order_by("pk"))
     if all(entry.key != key for entry in log):
@@ -71,6 +74,18 @@ def suspend(learner: Learner, card_ids: list[int], on: bool) -> None:
 def bury(learner: Learner, card_ids: list[int], day: date | None) -> None:
     """Leaves the cards out for the rest of `day`; None brings them back."""
     access.states(learner).filter(card__in=card_ids).update(buried_on=day)
+
+
+@transaction.atomic
+def reset(learner: Learner, card_ids: list[int], now: datetime) -> None:
+    """Makes the cards new again. Their answers stay in the log."""
+    seen = access.states(learner).filter(card__in=card_ids).exclude(phase=Phase.NEW)
+    states = list(seen.select_for_update().order_by("pk"))
+    Review.objects.bulk_create(
+        logged(state, Event.RESET, Progress(), now, learner.day(now)) for state in states
+    )
+    changed = CardState.objects.filter(pk__in=[state.pk for state in states])
+    changed.update(**asdict(Progress()), version=F("version") + 1)
 
 
 def answered(
