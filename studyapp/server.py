@@ -2,21 +2,34 @@
 
 import errno
 import ipaddress
+import logging
 import socket
+import sys
 import threading
+import time
 import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
+from django.utils import timezone
 from waitress import create_server
 
 from studyapp.concepts import linker
 from studyapp.demos.catalogue import demos
-from studyapp.services import annotations
+from studyapp.models import Learner
+from studyapp.services import annotations, backups, course
 from studyapp.web.assets import packed_plotly
 
 LARGEST_UPLOAD = 1_100_000_000
+BEHIND_PROXY: dict[str, Any] = {
+    "trusted_proxy": "*",
+    "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"},
+}
+log = logging.getLogger(__name__)
 
 
 class ServeError(Exception):
@@ -24,9 +37,10 @@ class ServeError(Exception):
 
 
 def listen(host: str, port: int) -> socket.socket:
-    if host != "localhost" and not _is_loopback(host):
+    if not settings.ACCOUNTS and not _is_loopback(host):
         raise ServeError(
-            f"Without accounts, anyone who reached {host} could read and change your cards. Use 127.0.0.1."
+            f"Without accounts, anyone who reached {host} could read and change your cards. Use 127.0.0.1, "
+            "or make an account with “studyapp admin NAME” and set STUDYAPP_ACCOUNTS=1."
         )
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -40,22 +54,30 @@ def listen(host: str, port: int) -> socket.socket:
 
 def serve(listener: socket.socket, open_browser: bool) -> None:
     host, port = listener.getsockname()[:2]
+    if ipaddress.ip_address(host).is_unspecified:
+        host = _own_address()
+        settings.ALLOWED_HOSTS += [socket.gethostname(), f"{socket.gethostname()}.local"]
     host = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(host)
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=6,
+        threads=16 if settings.ACCOUNTS else 8,
         # The default stalls at 98 kept-alive connections.
         connection_limit=1000,
         asyncore_use_poll=True,
         max_request_body_size=LARGEST_UPLOAD,
+        # Without accounts, these headers are how a proxy is noticed and refused.
+        clear_untrusted_proxy_headers=settings.ACCOUNTS,
+        **BEHIND_PROXY if settings.BEHIND_PROXY else {},
     )
+    # A grade gives up Python's lock at each query. By default a demo would then keep it for 5 ms each time.
+    sys.setswitchinterval(0.0005)
     address = f"http://{host}:{port}/"
     print(
         f"studyapp is running at {address} (Ctrl+C stops it)\nYour data is in {settings.DATA_DIR}", flush=True
     )
-    threading.Thread(target=_warm_up, daemon=True).start()
+    threading.Thread(target=_keep_house, daemon=True).start()
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
     server.run()
@@ -65,7 +87,31 @@ def _is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
-        return False
+        return host == "localhost"
+
+
+def _own_address() -> str:
+    """The one that a phone on the same network can reach. Choosing a route sends nothing."""
+    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    return "127.0.0.1"
+
+
+def _keep_house() -> None:
+    for chore in (_warm_up, _catch_up):
+        _attempt(chore)
+    while True:
+        _attempt(lambda: backups.keep_daily(timezone.now()))
+        time.sleep(3600)
+
+
+def _attempt(chore: Callable[[], None]) -> None:
+    try:
+        chore()
+    except Exception:
+        log.exception("Work in the background failed")
+    connections.close_all()
 
 
 def _warm_up() -> None:
@@ -73,5 +119,10 @@ def _warm_up() -> None:
     demos()
     packed_plotly()
     linker.link([("k-means", "clusters")])
+
+
+def _catch_up() -> None:
+    """After an upgrade."""
+    for learner in list(Learner.objects.filter(is_active=True)):
+        course.load(learner)
     annotations.renew_outdated()
-    connections.close_all()

@@ -1,6 +1,7 @@
 """The `studyapp` command. Each subcommand is a module here with `add_arguments` and `run`."""
 
 import argparse
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -8,10 +9,15 @@ from importlib import import_module
 from importlib.metadata import version
 
 import django
+from django.db import DatabaseError
 
 COMMANDS = {
     "serve": ("serve", "Serve the site and open it (the default)"),
     "import": ("import_files", "Import decks from files"),
+    "export": ("export", "Write decks as an Anki package, CSV or Markdown"),
+    "backup": ("backup", "Write everything, media included, to one file"),
+    "restore": ("restore", "Replace everything with a backup"),
+    "admin": ("admin", "Make an admin's account, or set its password"),
     "say": ("say", "Speak card text to a file, or print the words"),
 }
 
@@ -28,11 +34,16 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Toy data gains nothing from threads in numpy, and they would compete with requests.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # The usual threshold makes a large import spend a third of its time looking for cycles.
+    gc.set_threshold(50_000, 20, 100)
     try:
         args = _parser(words[0]).parse_args(words)
         args.run(args)
     except (Failure, OSError) as error:
         print(f"studyapp: {error}", file=sys.stderr)
+        return 1
+    except DatabaseError as error:
+        print(f"studyapp: The database can't be used: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -9,10 +9,10 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
-from studyapp.cli import Failure
+from studyapp.cli import Failure, account
 from studyapp.concepts.catalogue import concepts
 from studyapp.formats import FormatError, Options
-from studyapp.services import database, import_plan, importing, learners
+from studyapp.services import database, import_plan, importing
 from studyapp.services.import_plan import Outcome, Plan, Row
 from studyapp.text.render import to_text
 
@@ -31,6 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--card-separator", default="", type=importing.separator, metavar="TEXT", help="as chosen in Quizlet"
     )
+    account.add_argument(parser)
 
 
 def run(args: Namespace) -> None:
@@ -45,7 +46,7 @@ def run(args: Namespace) -> None:
         except FormatError as error:
             raise Failure(error) from error
         database.migrate()
-        learner = learners.local_learner()
+        learner = account.chosen(args)
         with importing.one_at_a_time(learner):
             _say("Linking and checking")
             plan = import_plan.resolve(learner, import_plan.gather(readings, args.deck))

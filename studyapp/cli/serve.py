@@ -1,7 +1,11 @@
+import sys
 from argparse import ArgumentParser, Namespace
+
+from django.conf import settings
 
 from studyapp import server
 from studyapp.cli import Failure
+from studyapp.models import Learner
 from studyapp.services import course, database, learners
 
 
@@ -20,5 +24,16 @@ def run(args: Namespace) -> None:
         raise Failure(error) from error
     with listener:
         database.migrate()
-        course.load(learners.local_learner())
+        _prepare_learners()
         server.serve(listener, open_browser=not args.no_browser)
+
+
+def _prepare_learners() -> None:
+    people = Learner.objects.filter(is_active=True)
+    if settings.ACCOUNTS:
+        if not people.filter(is_staff=True).exists():
+            print("Nobody can sign in yet. Make the first account: studyapp admin NAME", file=sys.stderr)
+    elif people.count() > 1:
+        raise Failure("This data has several accounts, so it is served only with STUDYAPP_ACCOUNTS=1.")
+    else:
+        course.load(learners.local_learner())

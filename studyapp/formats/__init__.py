@@ -13,7 +13,7 @@ from pathlib import Path, PurePath
 
 from studyapp.formats import anki, limits, xlsx
 from studyapp.formats.decoding import decode
-from studyapp.formats.notes import FormatError, Reading
+from studyapp.formats.notes import FormatError, Reading, Skipped
 from studyapp.formats.options import Options
 from studyapp.formats.source import Source
 
@@ -42,7 +42,10 @@ def read(path: Path, name: str, options: Options = Options()) -> Reading:  # noq
     except OSError as error:
         raise FormatError(f"The file can't be read: {error.strerror or error}.") from error
     notes = [note for deck in reading.decks for note in deck.notes]
-    if not notes:
+    # Anki exports an empty deck as a sound package, and imports it without complaint.
+    if not notes and reading.layout == anki.LAYOUT and not reading.skipped:
+        reading.skipped.append(Skipped(None, "The package holds no cards."))
+    elif not notes:
         reason = "".join(f" {skipped.reason}" for skipped in reading.skipped[:1])
         raise FormatError(f"The file holds no cards.{reason}")
     limits.check_cards(len(notes))

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 
 from studyapp.models.learner import Learner
-from studyapp.text import terms
+from studyapp.text import media, terms
 from studyapp.text.content import Content, Kind, Markup, Sides
 
 CONTENT_FIELDS = ("front", "back", "hint", "markup", "kind", "custom", "spoken_front", "spoken_back")
@@ -105,6 +105,16 @@ class Note(models.Model):
         return content_from(self.original) if self.original else self.content
 
     @property
+    def media(self) -> set[str]:
+        texts = [
+            self.front,
+            self.back,
+            self.hint,
+            *(side for sides in (self.custom or {}).values() for side in sides),
+        ]
+        return {name for text in texts for name in media.names(text, Markup(self.markup))}
+
+    @property
     def tag_list(self) -> list[str]:
         return self.tags.split()
 
@@ -129,7 +139,7 @@ class Media(models.Model):
     """A picture or sound. Its file is named by its content, so learners can share one."""
 
     owner = models.ForeignKey(Learner, models.CASCADE, db_index=False)
-    name = models.CharField(max_length=80)
+    name = models.CharField(max_length=80, db_index=True)
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("owner", "name"), name="one_media_per_name"),)

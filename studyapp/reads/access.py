@@ -1,9 +1,14 @@
 """Who may see and change what. Every look-up by id goes through here."""
 
-from django.db.models import QuerySet
+from datetime import datetime
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Lower
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from studyapp.models import Card, CardState, Deck, Learner, Media, Note
+from studyapp.models import Card, CardState, Deck, Invite, Learner, Media, Note
 
 
 def own_decks(learner: Learner) -> QuerySet[Deck]:
@@ -13,7 +18,15 @@ def own_decks(learner: Learner) -> QuerySet[Deck]:
 
 def decks(learner: Learner) -> QuerySet[Deck]:
     """The decks that the learner may study."""
-    return own_decks(learner)
+    if not settings.ACCOUNTS:
+        return own_decks(learner)
+    followed = Deck.followers.through.objects.filter(learner=learner).values("deck")
+    return Deck.objects.filter(Q(owner=learner) | Q(shared=True, pk__in=followed), deleted_at=None)
+
+
+def offered_decks(learner: Learner) -> QuerySet[Deck]:
+    """The decks that others share, which the learner may follow."""
+    return Deck.objects.filter(shared=True, deleted_at=None).exclude(owner=learner)
 
 
 def deck(learner: Learner, deck_id: int) -> Deck:
@@ -51,8 +64,32 @@ def may_change(learner: Learner, deck: Deck) -> bool:
 
 
 def may_see_media(learner: Learner, name: str) -> bool:
-    return Media.objects.filter(owner=learner, name=name).exists()
+    owners = set(Media.objects.filter(name=name).values_list("owner", flat=True))
+    if learner.pk in owners:
+        return True
+    # Someone else's file only where a card that they share shows it.
+    shows = Q(note__front__contains=name) | Q(note__back__contains=name) | Q(note__hint__contains=name)
+    theirs = Card.objects.filter(deck__in=decks(learner).filter(owner__in=owners))
+    return theirs.filter(shows | Q(note__custom__icontains=name)).exists()
 
 
 def deleted_decks(learner: Learner) -> QuerySet[Deck]:
     return Deck.objects.filter(owner=learner, deleted_at__isnull=False)
+
+
+def runs_the_site(learner: Learner) -> bool:
+    return learner.is_staff or not settings.ACCOUNTS
+
+
+def require_admin(learner: Learner) -> None:
+    if not runs_the_site(learner):
+        raise Http404
+
+
+def people(learner: Learner) -> QuerySet[Learner]:
+    require_admin(learner)
+    return Learner.objects.filter(is_active=True).order_by(Lower("username"))
+
+
+def open_invites(now: datetime) -> QuerySet[Invite]:
+    return Invite.objects.filter(expires__gt=now, places__gt=0)

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
+from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from studyapp.models import Card, CardState, Deck, Learner, Note
+from studyapp.services import bulk
 
 # The bundled course comes after the learner's own cards. Gaps leave room for cards split off another.
 COURSE_START = 10**15
@@ -18,16 +20,27 @@ def next_position(learner: Learner) -> int:
 
 
 def create(cards: Sequence[Card]) -> None:
-    Card.objects.bulk_create(cards)
-    CardState.objects.bulk_create(
-        CardState(learner_id=card.deck.owner_id, card=card, deck=card.deck, position=card.position)
-        for card in cards
-    )
+    if cards:
+        bulk.create(cards)
+        decks = {card.deck_id for card in cards}
+        give_states(Card.objects.filter(pk__range=(cards[0].pk, cards[-1].pk), deck__in=decks))
+
+
+@transaction.atomic
+def give_states(cards: QuerySet[Card]) -> None:
+    """A state for the owner and each follower of these cards' decks, where they have none."""
+    # Or a card and a follower that arrive at the same moment would miss each other.
+    list(Deck.objects.select_for_update(no_key=True).filter(pk__in=cards.values("deck")).order_by("pk"))
+    same = {"card": "pk", "deck": "deck", "position": "position"}
+    bulk.derive(CardState, cards, learner="deck__owner", **same)
+    bulk.derive(CardState, cards.filter(deck__followers__isnull=False), learner="deck__followers", **same)
 
 
 def move(cards: QuerySet[Card], deck: Deck) -> None:
     CardState.objects.filter(card__in=cards).update(deck=deck)
     cards.update(deck=deck)
+    if deck.followers.exists():
+        give_states(deck.cards.all())
 
 
 def place(card: Card, position: int) -> None:

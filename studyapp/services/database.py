@@ -1,12 +1,64 @@
+"""Brings the database up to date, or replaces it. Both keep a copy first."""
+
+import shutil
+import sqlite3
+import tempfile
+from pathlib import Path
+
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db import DatabaseError, connection
+from django.utils import timezone
 from filelock import FileLock
+
+from studyapp.services import backups, snapshots
 
 
 def migrate() -> None:
     with FileLock(settings.DATA_DIR / "locks" / "migrate.lock"):
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if snapshots.pending(connection):
+            if connection.vendor == "sqlite" and "django_session" in connection.introspection.table_names():
+                backups.keep("before-upgrade", timezone.now())
             call_command("migrate", verbosity=0)
+
+
+def restore(backup: Path) -> Path:
+    """Gives the place of the copy of what was replaced."""
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as scratch:
+        snapshot = backups.unpack(backup, Path(scratch))
+        kept = _keep_present()
+        settings.MEDIA_ROOT.mkdir(exist_ok=True)
+        for path in Path(scratch).glob("media/*"):
+            shutil.move(path, settings.MEDIA_ROOT / path.name)
+        snapshots.load(snapshot)
+    return kept
+
+
+def _keep_present() -> Path:
+    now = timezone.now()
+    if not _is_broken():
+        migrate()
+        return backups.keep("before-restore", now)
+    # A broken file is the very reason to restore. It is set aside as it is.
+    connection.close()
+    (kept := backups.folder() / f"{now:%Y-%m-%d-%H%M%S}-broken").mkdir(parents=True)
+    file = Path(connection.settings_dict["NAME"])
+    for part in file.parent.glob(f"{file.name}*"):
+        part.rename(kept / part.name)
+    migrate()
+    return kept
+
+
+def _is_broken() -> bool:
+    if connection.vendor != "sqlite":
+        return False
+    try:
+        with connection.cursor() as cursor:
+            return bool(cursor.execute("PRAGMA quick_check").fetchall() != [("ok",)])
+    except DatabaseError as error:
+        if getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF in (
+            sqlite3.SQLITE_CORRUPT,
+            sqlite3.SQLITE_NOTADB,
+        ):
+            return True
+        raise

@@ -24,9 +24,15 @@ def named(learner: Learner, name: str, **fields: str) -> Deck:
     name = tidy_name(name)
     if deck := access.own_decks(learner).filter(name=name).first():
         return deck
-    if parent := name.rpartition(LEVELS)[0]:
-        named(learner, parent)
-    return Deck.objects.create(owner=learner, name=name, library_version=catalogue.version(), **fields)
+    above = name.rpartition(LEVELS)[0]
+    parent = named(learner, above) if above else None
+    deck = Deck(owner=learner, name=name, library_version=catalogue.version(), **fields)
+    # A new part of a shared deck is shared.
+    deck.shared = bool(parent and parent.shared)
+    deck.save()
+    if parent:
+        deck.followers.add(*parent.followers.all())
+    return deck
 
 
 def family(deck: Deck) -> list[Deck]:

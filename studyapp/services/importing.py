@@ -14,10 +14,10 @@ from filelock import FileLock
 from studyapp import formats
 from studyapp.formats import FormatError, Options, Reading
 from studyapp.formats.notes import ParsedCard
-from studyapp.models import Card, CardState, Deck, Learner, Media, Note, Review
+from studyapp.models import Card, CardState, Deck, Learner, Media, Note
 from studyapp.models.content import CONTENT_FIELDS
 from studyapp.models.progress import PROGRESS_FIELDS
-from studyapp.services import cards, decks, history
+from studyapp.services import bulk, cards, decks, history
 from studyapp.services.import_plan import DeckPlan, Outcome, Plan, Row
 
 UPDATED_FIELDS = (*CONTENT_FIELDS, "terms", "tags", "original", "concept", "linked", "flags", "dismissed")
@@ -76,8 +76,8 @@ def _store_deck(learner: Learner, plan: DeckPlan) -> None:
         learner, plan.name, description=plan.description, source=plan.name
     )
     for row in added:
-        row.note.deck = deck
-    Note.objects.bulk_create(row.note for row in added)
+        row.note.deck_id = deck.pk
+    bulk.create([row.note for row in added])
     cards.create(list(_new_cards(learner, deck, added)))
     for row in plan.rows:
         if row.outcome == Outcome.UPDATED:
@@ -97,7 +97,7 @@ def _new_cards(learner: Learner, deck: Deck, rows: Sequence[Row]) -> Iterator[Ca
         for ordinal in row.ordinals:
             if (name := elsewhere.get(ordinal, "")) not in homes:
                 homes[name] = decks.named(learner, name)
-            yield Card(note=row.note, deck=homes[name], ordinal=ordinal, position=position)
+            yield Card(note_id=row.note.pk, deck_id=homes[name].pk, ordinal=ordinal, position=position)
             position += cards.GAP
 
 
@@ -118,4 +118,4 @@ def _adopt_history(learner: Learner, rows: Sequence[Row]) -> None:
             if (card := parsed.get((state.card.note_id, state.card.ordinal))) and _has_history(card):
                 entries += history.adopt(state, card, policy, now)
                 state.save(update_fields=[*PROGRESS_FIELDS, "version", "suspended"])
-        Review.objects.bulk_create(entries)
+        bulk.create(entries)

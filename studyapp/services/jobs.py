@@ -108,5 +108,9 @@ class Job:
             connections.close_all()
 
 
+def folder_of(learner: Learner) -> Path:
+    return Path(settings.DATA_DIR, "jobs", str(learner.key))
+
+
 def _home(learner: Learner, kind: str) -> Path:
-    return Path(settings.DATA_DIR, "jobs", str(learner.key), kind)
+    return folder_of(learner) / kind

@@ -6,7 +6,7 @@ from studyapp.models import Learner
 def local_learner() -> Learner:
     """The one learner of a site without accounts."""
     return (
-        Learner.objects.order_by("pk").first()
+        Learner.objects.filter(is_active=True).order_by("pk").first()
         or Learner.objects.get_or_create(username="learner", password="!")[0]
     )
 

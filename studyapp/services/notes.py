@@ -89,6 +89,12 @@ def move(notes: QuerySet[Note], deck: Deck) -> None:
     notes.update(deck=deck)
 
 
+def tag(notes: QuerySet[Note], name: str, on: bool) -> None:
+    for old in list(notes.order_by().values_list("tags", flat=True).distinct()):
+        others = [each for each in old.split() if each.casefold() != name.casefold()]
+        notes.filter(tags=old).update(tags=tags_field(others + [name] * on), version=F("version") + 1)
+
+
 @transaction.atomic
 def delete(notes: QuerySet[Note]) -> list[Deck]:
     """Moves them to a bin for each deck, from where `services.bin` can restore them."""

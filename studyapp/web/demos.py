@@ -12,6 +12,7 @@ from studyapp.formats.decoding import decode
 from studyapp.reads import access
 from studyapp.web import player
 from studyapp.web.request import Request, said
+from studyapp.web.turns import takes_turns
 
 LISTED_CARDS = 12
 
@@ -21,6 +22,7 @@ def gallery(request: Request) -> HttpResponse:
 
 
 @gzip_page
+@takes_turns
 def scene(request: Request, slug: str) -> HttpResponse:
     demo = demos().get(slug)
     chosen = demo and demo.scene(request.GET.get("scene") or demo.scenes[0].slug)

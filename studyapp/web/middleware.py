@@ -1,20 +1,26 @@
 import ipaddress
 from collections.abc import Callable
+from typing import Any
 from urllib.parse import unquote
 
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpResponse
 from django.middleware.csrf import get_token
+from django.utils.deprecation import MiddlewareMixin
 
+from studyapp.models import Learner
 from studyapp.services import learners
-from studyapp.web.request import Request, said
+from studyapp.web.request import Request, said, wants_page
 
 Handler = Callable[[Request], HttpResponse]
 
 # Plotly sets inline styles and draws heat maps as data URLs. Cards hold a remote picture only as a
 # button, which the learner must press.
 POLICY = (
-    "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob: https:; "
-    "media-src 'self' blob:; object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    "default-src 'self'; script-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob: https:; media-src 'self' blob:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
 )
 
 
@@ -22,7 +28,6 @@ def policy_headers(get_response: Handler) -> Handler:
     def middleware(request: Request) -> HttpResponse:
         response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
-        response.headers.setdefault("X-Frame-Options", "DENY")
         # Going back must not show counts or cards from before a review.
         response.headers.setdefault("Cache-Control", "no-store")
         return response
@@ -30,15 +35,33 @@ def policy_headers(get_response: Handler) -> Handler:
     return middleware
 
 
-def sign_in(get_response: Handler) -> Handler:
-    def middleware(request: Request) -> HttpResponse:
-        if not ipaddress.ip_address(request.META["REMOTE_ADDR"]).is_loopback:
-            return said("Without accounts, studyapp answers only on its own computer.", 403)
-        request.learner = learners.local_learner()
+class SignIn(MiddlewareMixin):
+    """Gives every view its learner. With accounts, only views marked `login_not_required` run without one."""
+
+    def process_request(self, request: Request) -> HttpResponse | None:
+        if not settings.ACCOUNTS:
+            if not _from_this_computer(request):
+                return said("Without accounts, studyapp answers only on its own computer.", 403)
+            request.learner = learners.local_learner()
+        elif request.user.is_authenticated:
+            assert isinstance(request.user, Learner)
+            request.learner = request.user
+        else:
+            return None
         learners.follow_zone(request.learner, unquote(request.COOKIES.get("studyapp_zone", "")))
         # Scripts read the token from its cookie.
         if "CSRF_COOKIE" not in request.META:
             get_token(request)
-        return get_response(request)
+        return None
 
-    return middleware
+    def process_view(self, request: Request, view: Any, *arguments: Any) -> HttpResponse | None:
+        if hasattr(request, "learner") or not getattr(view, "login_required", True):
+            return None
+        if not wants_page(request):
+            return said("You are signed out. Reload the page to sign in again.", 401)
+        return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+
+
+def _from_this_computer(request: Request) -> bool:
+    proxied = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
+    return not proxied and ipaddress.ip_address(request.META["REMOTE_ADDR"]).is_loopback

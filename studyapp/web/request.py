@@ -23,3 +23,8 @@ def number(text: object, default: int = 0) -> int:
 def said(message: str, status: int) -> HttpResponse:
     """A refusal that the page shows as it is."""
     return HttpResponse(message, "text/plain; charset=utf-8", status=status)
+
+
+def wants_page(request: HttpRequest) -> bool:
+    """False for a script's request, which shows a refusal in the page that is open."""
+    return "HX-Request" not in request.headers and "text/html" in request.headers.get("Accept", "text/html")

@@ -158,11 +158,12 @@ def test_cards_keep_their_deck_schedule_and_history(col, exported):
     col.sched.suspend_cards([learning.id])
     filtered = col.sched.get_or_create_filtered_deck(0)
     filtered.config.search_terms[0].search = f"cid:{review.id}"
+    filtered.name = "Cram"
     col.sched.add_or_update_filtered_deck(filtered)
     today = (datetime.fromtimestamp(col.sched.day_cutoff, UTC).astimezone() - timedelta(days=1)).date()
     reading = exported()
     one, two, three = (card for note in notes(reading) for card in note.cards)
-    assert [deck.name for deck in reading.decks] == ["Biology"]
+    assert [deck.name for deck in reading.decks] == ["Cram"]
     assert (one.phase, one.due, [r.rating for r in one.reviews]) == ("review", today + timedelta(days=5), [4])
     assert (two.phase, two.deck, two.suspended) == ("learning", "Other", True)
     assert two.due.timestamp() == col.get_card(learning.id).due
@@ -192,11 +193,7 @@ def test_public_packages_have_ankis_counts(tmp_path):
     for entry in (entry for entry in files if entry["file"].endswith("pkg")):
         reading = anki.read(folder / entry["file"], "deck", tmp_path)
         cards = [(c.deck or d.name, c) for d in reading.decks for note in d.notes for c in note.cards]
-        decks = Counter(entry["expected"]["decks"])
-        # The manifest counts a borrowed card under its filtered deck. Here it is at home.
-        if "no-scheduling" not in entry["file"]:
-            decks["Mining::Clustering"] += decks.pop("Exam cram", 0)
-        assert entry["expected"] | {"decks": +decks} == {
+        assert entry["expected"] == {
             "notes": len(notes(reading)),
             "cards": len(cards),
             "media": len(reading.media),

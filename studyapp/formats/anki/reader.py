@@ -22,6 +22,7 @@ from studyapp.formats.notes import FormatError, ParsedDeck, ParsedNote, Reading,
 from studyapp.text.content import Content, Kind, Markup, Sides
 from studyapp.text.render import to_text
 
+LAYOUT = "Anki package"
 DAMAGED = "The Anki package is damaged or incomplete. Download or export it again."
 NO_CARDS = Content("", "", kind=Kind.CUSTOM)
 UNREADABLE = (BadZipFile, EOFError, NotImplementedError, ZstdError, sqlite3.Error, zlib.error)
@@ -88,7 +89,7 @@ class _Reader:
             names = ", ".join(name[:100] for name in unused[:5])
             reasons.append(f"Files that no card shows were left out: {len(unused):,}, such as {names}.")
         skipped = [Skipped(None, reason) for reason in reasons] + self._skipped
-        return Reading("Anki package", list(self._decks.values()), skipped, media=self._media.files)
+        return Reading(LAYOUT, list(self._decks.values()), skipped, media=self._media.files)
 
     def _add(self, row: NoteRow, rows: list[CardRow], problems: list[str]) -> None:
         layout = self._layout(row.note_type)
@@ -134,8 +135,9 @@ class _Reader:
         return self._layouts.get(key)
 
     def _deck(self, card: CardRow) -> Deck:
-        # A filtered deck only borrows its cards.
-        return self._collection.decks.get(card.home_deck or card.deck, self._fallback)
+        # A card in a filtered deck stays where Anki shows it.
+        decks = self._collection.decks
+        return decks.get(card.deck) or decks.get(card.home_deck, self._fallback)
 
     def _report(self, layout: Layout, fields: dict[str, str]) -> None:
         kind = f"note type “{layout.note_type.name}”"

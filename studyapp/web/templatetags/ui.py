@@ -2,9 +2,14 @@ from functools import cache
 from importlib.metadata import version
 
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
+
+from studyapp.models import Deck, Learner
+from studyapp.models.content import LEVELS
+from studyapp.reads import classroom
 
 register = template.Library()
 
@@ -21,6 +26,21 @@ def icon(name: str) -> str:
 @cache
 def plotly_url() -> str:
     return reverse("plotly", args=[version("plotly")])
+
+
+@register.simple_tag
+def accounts_on() -> bool:
+    return bool(settings.ACCOUNTS)
+
+
+@register.simple_tag
+def class_offers(learner: Learner) -> list[classroom.Offer]:
+    return classroom.offers(learner) if settings.ACCOUNTS else []
+
+
+@register.filter
+def path(deck: Deck) -> str:
+    return deck.name.replace(LEVELS, " › ")
 
 
 @register.simple_tag(takes_context=True)

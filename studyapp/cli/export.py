@@ -1,0 +1,37 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from studyapp.cli import Failure, account
+from studyapp.models import Deck, Learner
+from studyapp.reads import access
+from studyapp.services import database, exporting
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("deck", nargs="?", metavar="DECK", help="with its subdecks; default: all decks")
+    parser.add_argument("--out", required=True, type=Path, metavar="FILE", help=", ".join(exporting.ENDINGS))
+    account.add_argument(parser)
+
+
+def run(args: Namespace) -> None:
+    if args.out.suffix.lower() not in exporting.ENDINGS:
+        raise Failure("The file's name must end in .apkg, .csv or .md.")
+    if not args.out.parent.is_dir():
+        raise Failure(f"There is no folder {args.out.parent}.")
+    database.migrate()
+    learner = account.chosen(args)
+    if not access.cards(learner).exists():
+        raise Failure("There are no cards to export.")
+    count = exporting.write(learner, _deck(learner, args.deck) if args.deck else None, args.out)
+    print(f"Wrote {count:,} note{'' if count == 1 else 's'} to {args.out}")
+
+
+def _deck(learner: Learner, name: str) -> Deck:
+    decks = list(access.decks(learner).order_by("pk"))
+    found = [deck for deck in decks if deck.name == name] or [
+        deck for deck in decks if name.casefold() in (deck.name.casefold(), deck.title.casefold())
+    ]
+    if len(found) != 1:
+        names = ", ".join(repr(deck.name) for deck in (found or decks)[:30])
+        raise Failure(f"{'Several decks are' if found else 'No deck is'} called {name!r}. There are: {names}")
+    return found[0]

@@ -1,0 +1,17 @@
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from studyapp.cli import Failure
+from studyapp.services import backups, database
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a file that “studyapp backup” wrote")
+
+
+def run(args: Namespace) -> None:
+    try:
+        kept = database.restore(args.file)
+    except backups.BackupError as error:
+        raise Failure(f"{args.file.name}: {error} Nothing was changed.") from error
+    print(f"Restored {args.file}\nWhat it replaced is kept in {kept}")

@@ -1,0 +1,52 @@
+"""The cards that a search and its filters pick."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+
+from studyapp.models import Card, CardState, Learner, Note
+from studyapp.reads import access, search
+from studyapp.scheduling.days import due_by
+from studyapp.scheduling.progress import Phase
+
+FILTERS = ("q", "deck", "concept", "tag", "only")
+KINDS = {"due": "Due", "new": "Not seen yet", "flagged": "Flagged", "suspended": "Suspended"}
+
+
+def cards(learner: Learner, filters: Mapping[str, str], now: datetime) -> QuerySet[Card]:
+    decks = list(access.decks(learner).only("name", "owner"))
+    if chosen := filters.get("deck"):
+        tops = [deck for deck in decks if str(deck.pk) == chosen]
+        decks = [deck for deck in decks if any(top.holds(deck) for top in tops)]
+    # With the sum, the database walks cards in the order shown and stops at a full page, instead of sorting all.
+    found = Card.objects.alias(home=F("deck") + 0).filter(home__in=[deck.pk for deck in decks])
+    if words := filters.get("q"):
+        found = found.filter(note__in=search.note_ids(words) or Note.objects.filter(search.matching(words)))
+    if concept := filters.get("concept"):
+        found = found.filter(note__concept=concept)
+    if tag := filters.get("tag", "").lstrip("#"):
+        found = found.filter(note__tags__iregex=rf" {re.escape('_'.join(tag.split()))}( |::)")
+    return found.filter(_of_kind(learner, filters.get("only", ""), now)).order_by("note_id", "ordinal")
+
+
+def suspended(learner: Learner) -> Exists:
+    return _has_state(learner, suspended=True)
+
+
+def _of_kind(learner: Learner, kind: str, now: datetime) -> Q | Exists:
+    match kind:
+        case "due":
+            return _has_state(learner, due__lt=due_by(learner.day(now), learner.zone), suspended=False)
+        case "new":
+            return _has_state(learner, phase=Phase.NEW)
+        case "flagged":
+            return Q(note__flags__isnull=False)
+        case "suspended":
+            return suspended(learner)
+    return Q()
+
+
+def _has_state(learner: Learner, **conditions: object) -> Exists:
+    return Exists(CardState.objects.filter(card=OuterRef("pk"), learner=learner, **conditions))

@@ -1,0 +1,72 @@
+"""What a class shares, and what it finds hard. Figures come only from several learners together."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, FloatField, Q, QuerySet
+from django.db.models.functions import Cast
+
+from studyapp.concepts.catalogue import Concept, concepts
+from studyapp.models import Card, Deck, Learner, Review
+from studyapp.reads import access
+from studyapp.scheduling.log import Event
+from studyapp.scheduling.progress import AGAIN
+
+# Below this, a figure would tell the owner about one person.
+FEWEST_LEARNERS = 3
+LISTED = 15
+
+
+@dataclass(frozen=True)
+class Offer:
+    deck: Deck
+    cards: int
+
+
+@dataclass(frozen=True)
+class Hard:
+    what: Card | Concept
+    learners: int
+    answers: int
+    missed: float
+
+
+def offers(learner: Learner) -> list[Offer]:
+    """Shared decks that the learner does not follow yet, without those that lie inside one."""
+    offered = access.offered_decks(learner).exclude(followers=learner)
+    shared = list(offered.select_related("owner").annotate(count=Count("cards")))
+    tops = [deck for deck in shared if not any(other != deck and other.holds(deck) for other in shared)]
+    return [
+        Offer(top, sum(deck.count for deck in shared if top.holds(deck)))
+        for top in sorted(tops, key=lambda deck: deck.name.casefold())
+    ]
+
+
+def hardest_cards(deck: Deck) -> list[Hard]:
+    rows = _hardest(_answers(deck), "card")
+    cards = Card.objects.select_related("note", "deck").in_bulk([row[0] for row in rows])
+    return [Hard(cards[pk], *figures) for pk, *figures in rows]
+
+
+def hardest_concepts(deck: Deck) -> list[Hard]:
+    rows = _hardest(_answers(deck).filter(card__note__concept__in=concepts()), "card__note__concept")
+    return [Hard(concepts()[slug], *figures) for slug, *figures in rows]
+
+
+def _answers(deck: Deck) -> QuerySet[Review]:
+    family = [each for each in access.own_decks(deck.owner) if deck.holds(each)]
+    # Without the owner's, who could otherwise subtract them.
+    return Review.objects.filter(card__deck__in=family, event=Event.ANSWER, undone=False).exclude(
+        learner=deck.owner
+    )
+
+
+def _hardest(answers: QuerySet[Review], by: str) -> list[tuple[Any, int, int, float]]:
+    rows = answers.values_list(by).annotate(
+        learners=Count("learner", distinct=True),
+        answers=Count("pk"),
+        missed=Cast(Count("pk", filter=Q(rating=AGAIN)), FloatField()) / Count("pk"),
+    )
+    return list(
+        rows.filter(learners__gte=FEWEST_LEARNERS, missed__gt=0).order_by("-missed", "-answers")[:LISTED]
+    )

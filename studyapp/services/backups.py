@@ -1,0 +1,86 @@
+"""A backup is a zip of the database, as one SQLite file, and the media."""
+
+import re
+import shutil
+import sqlite3
+import tempfile
+import zlib
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from filelock import FileLock
+
+from studyapp.services import snapshots
+from studyapp.speech.files import replacing
+
+DATABASE = "studyapp.sqlite3"
+MEDIA = re.compile(r"media/[0-9a-f]{32}(\.[a-z0-9]{1,10})?")
+KEPT = {"daily": 14, "before-upgrade": 5}
+DAMAGE = (BadZipFile, EOFError, NotImplementedError, RuntimeError, zlib.error, sqlite3.Error, DatabaseError)
+
+
+class BackupError(Exception):
+    """Nothing was changed. The message is for the learner."""
+
+
+def write(out: Path, with_media: bool = True) -> None:
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as scratch, replacing(out) as draft:
+        snapshots.take(snapshot := Path(scratch, DATABASE))
+        # It holds password hashes, and everyone's cards.
+        draft.touch(mode=0o600)
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            archive.write(snapshot, DATABASE)
+            for path in sorted(settings.MEDIA_ROOT.glob("*")) if with_media else ():
+                if MEDIA.fullmatch(name := f"media/{path.name}"):
+                    archive.write(path, name, ZIP_STORED)
+
+
+def folder() -> Path:
+    return Path(settings.DATA_DIR, "backups")
+
+
+def keep(reason: str, now: datetime) -> Path:
+    """A backup in the data folder. It needs no media, since they lie beside it and never change."""
+    write(path := folder() / f"{now:%Y-%m-%d-%H%M%S}-{reason}.zip", with_media=False)
+    if reason in KEPT:
+        for old in sorted(folder().glob(f"*-{reason}.zip"))[: -KEPT[reason]]:
+            old.unlink()
+    return path
+
+
+def keep_daily(now: datetime) -> None:
+    with FileLock(settings.DATA_DIR / "locks" / "backup.lock"):
+        if connection.vendor == "sqlite" and not any(folder().glob(f"{now:%Y-%m-%d}-*-daily.zip")):
+            keep("daily", now)
+
+
+def unpack(backup: Path, scratch: Path) -> Path:
+    """Checks every byte, and gives the backup's database, migrated to this version."""
+    try:
+        with ZipFile(backup) as archive:
+            if DATABASE not in archive.namelist():
+                raise BackupError("This is not a studyapp backup. For a deck, use “studyapp import”.")
+            if any(map(_is_stray, archive.namelist())):
+                raise BadZipFile
+            if sum(each.file_size for each in archive.infolist()) > shutil.disk_usage(scratch).free:
+                raise BackupError("The disk has too little room to unpack this backup.")
+            archive.extractall(scratch)
+        with closing(sqlite3.connect(scratch / DATABASE)) as database:
+            if database.execute("PRAGMA quick_check").fetchall() != [("ok",)]:
+                raise BadZipFile
+            database.execute("SELECT 1 FROM studyapp_learner")
+        snapshots.bring_up_to_date(scratch / DATABASE)
+    except snapshots.TooNew as error:
+        raise BackupError("A later version of studyapp made this backup. Upgrade first.") from error
+    except DAMAGE as error:
+        raise BackupError("The backup is damaged or incomplete, or is no backup.") from error
+    return scratch / DATABASE
+
+
+def _is_stray(name: str) -> bool:
+    """A name that damage has changed would otherwise lose its file unnoticed."""
+    return name != DATABASE and name != "media/" and not MEDIA.fullmatch(name)

@@ -1,0 +1,62 @@
+"""Inserts for very many rows. The ORM's own spend ten times longer preparing values than the database does."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from operator import attrgetter
+from typing import Any
+
+from django.db import connections, models
+from django.db.models import F, Model, QuerySet, Value
+
+# Below the 32,766 that SQLite allows in a statement.
+MOST_VALUES = 20_000
+AS_THEY_ARE = (models.CharField, models.TextField, models.IntegerField, models.FloatField, models.ForeignKey)
+
+
+def create(objects: Sequence[Model]) -> None:
+    """Inserts new objects of one model, and gives them their ids."""
+    if objects:
+        model = type(objects[0])
+        names = [field.attname for field in model._meta.concrete_fields if not field.primary_key]
+        for each, pk in zip(objects, insert(model, names, map(attrgetter(*names), objects)), strict=True):
+            each.id, each._state.adding, each._state.db = pk, False, "default"  # type: ignore[attr-defined]
+
+
+def insert(
+    model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]], using: str = "default"
+) -> list[int]:
+    database, ids = connections[using], []
+    fields = [next(f for f in model._meta.concrete_fields if f.attname == name) for name in names]
+    special = [(index, field) for index, field in enumerate(fields) if not isinstance(field, AS_THEY_ARE)]
+    one_row, rest = f"({','.join(['%s'] * len(fields))})", iter(rows)
+    with database.cursor() as cursor:
+        while batch := list(islice(rest, MOST_VALUES // len(fields))):
+            values = list(chain.from_iterable(batch))
+            for index, field in special:
+                column = slice(index, None, len(fields))
+                values[column] = [
+                    None if v is None else field.get_db_prep_save(v, database) for v in values[column]
+                ]
+            cursor.execute(
+                f"{_into(model, fields)} VALUES {','.join([one_row] * len(batch))} RETURNING id", values
+            )
+            ids += sorted(pk for (pk,) in cursor.fetchall())
+    return ids
+
+
+def derive(model: type[Model], source: QuerySet[Any], **taken: str) -> None:
+    """A row for each of `source`, unless it exists. `taken` maps fields to the source's; the rest get defaults."""
+    given = {
+        field: F(taken[field.name]) if field.name in taken else Value(field.get_default(), field)
+        for field in model._meta.concrete_fields
+        if field.name in taken or field.has_default()
+    }
+    chosen = {f"new_{field.name}": value for field, value in given.items()}
+    select, values = source.annotate(**chosen).values_list(*chosen).query.sql_with_params()
+    with connections["default"].cursor() as cursor:
+        cursor.execute(f"{_into(model, given)} {select} ON CONFLICT DO NOTHING", values)
+
+
+def _into(model: type[Model], fields: Iterable["models.Field[Any, Any]"]) -> str:
+    columns = ",".join(f'"{field.column}"' for field in fields)
+    return f'INSERT INTO "{model._meta.db_table}" ({columns})'

@@ -1,0 +1,59 @@
+"""Writes decks, or a whole account, to a file."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+import orjson
+from django.conf import settings
+from django.db.models import ManyToOneRel
+
+from studyapp.formats import anki, markdown, table
+from studyapp.models import Deck, Learner, Media, Note
+from studyapp.reads import access, outgoing
+from studyapp.speech.files import replacing
+
+ENDINGS = (".apkg", ".csv", ".md")
+
+
+def write(learner: Learner, deck: Deck | None, out: Path) -> int:
+    """One deck with its subdecks, or all, in the format of `out`'s ending. Gives the number of notes."""
+    chosen = [each for each in access.decks(learner).order_by("pk") if deck is None or deck.holds(each)]
+    ending, shown = out.suffix.lower(), set[str]()
+    decks = list(outgoing.decks(learner, chosen, ending == ".apkg", shown))
+    if ending == ".apkg":
+        anki.write(decks, _files(chosen, shown), out)
+    else:
+        with replacing(out) as draft, draft.open("wb") as file:
+            (table if ending == ".csv" else markdown).write(decks, file)
+    return sum(len(each.notes) for each in decks)
+
+
+def write_account(learner: Learner, out: Path) -> None:
+    """The decks for Anki, and every row that belongs to the learner as JSON."""
+    rows = {
+        "account": Learner.objects.filter(pk=learner.pk),
+        "note": Note.objects.filter(deck__owner=learner),
+    } | {
+        str(link.related_model._meta.model_name): link.related_model._base_manager.filter(
+            **{link.field.name: learner}
+        )
+        for link in Learner._meta.related_objects
+        if isinstance(link, ManyToOneRel)
+    }
+    with tempfile.TemporaryDirectory(dir=out.parent) as scratch, ZipFile(out, "w", ZIP_DEFLATED) as archive:
+        write(learner, None, package := Path(scratch, "decks.apkg"))
+        archive.write(package, package.name, ZIP_STORED)
+        for name, found in rows.items():
+            with archive.open(f"{name}.jsonl", "w", force_zip64=True) as file:
+                for row in found.order_by("pk").values().iterator():
+                    row.pop("password", None)
+                    file.write(orjson.dumps(row, default=str, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def _files(decks: Sequence[Deck], shown: set[str]) -> dict[str, Path]:
+    """A note can name any file, so only those of the decks' owners count."""
+    owned = Media.objects.filter(owner__in={deck.owner_id for deck in decks}).values_list("name", flat=True)
+    paths = {name: settings.MEDIA_ROOT / name for name in sorted(shown & set(owned))}
+    return {name: path for name, path in paths.items() if path.is_file()}

@@ -1,0 +1,89 @@
+"""Exports and backups from the page. Each is a job that ends in a download."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from uuid import UUID
+
+from django.http import FileResponse, Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils import timezone
+from django_htmx.http import HttpResponseClientRefresh
+
+from studyapp.reads import access
+from studyapp.services import backups, exporting
+from studyapp.services.jobs import Job
+from studyapp.web.request import Request, number
+
+KIND = "export"
+
+
+def data(request: Request) -> HttpResponse:
+    if request.method == "POST":
+        return _begin(request)
+    admin = access.runs_the_site(request.learner)
+    context = {
+        "decks": access.decks(request.learner).order_by("name"),
+        "chosen": number(request.GET.get("deck")),
+        "admin": admin,
+        "folder": admin and backups.folder(),
+        "kept": admin and sorted((path.name for path in backups.folder().glob("[0-9]*.zip")), reverse=True),
+    }
+    return render(request, "settings/data.html", context)
+
+
+def _begin(request: Request) -> HttpResponse:
+    learner, what = request.learner, request.POST.get("what", "")
+    today = learner.day(timezone.now())
+    write: Callable[[Path], object]
+    if what == "backup":
+        access.require_admin(learner)
+        name, write = f"studyapp-backup-{today}.zip", backups.write
+    elif what == "account":
+        name, write = f"studyapp-account-{today}.zip", lambda out: exporting.write_account(learner, out)
+    elif what in exporting.ENDINGS:
+        deck = access.deck(learner, number(request.POST["deck"])) if request.POST.get("deck") else None
+        title = re.sub(r"[^\w -]+", "", deck.title)[:80].strip() if deck else f"studyapp-{today}"
+        name, write = (title or "deck") + what, lambda out: exporting.write(learner, deck, out)
+    else:
+        raise Http404
+    job = Job.create(learner, KIND)
+
+    def work() -> dict[str, object]:
+        job.report("Writing the file")
+        write(out := _file(job, name))
+        return {"name": name, "size": out.stat().st_size}
+
+    job.start(work)
+    return redirect("export", job.token)
+
+
+def export(request: Request, token: UUID) -> HttpResponse:
+    job = Job.find(request.learner, KIND, token)
+    state = job.state()
+    if request.htmx:
+        running = state["status"] == "running"
+        return render(request, "_job.html", {"state": state}) if running else HttpResponseClientRefresh()
+    return render(request, "settings/export.html", {"job": job, "state": state})
+
+
+def download(request: Request, token: UUID) -> FileResponse:
+    job = Job.find(request.learner, KIND, token)
+    if not (result := job.state().get("result")):
+        raise Http404
+    file = _file(job, result["name"]).open("rb")
+    return FileResponse(
+        file, as_attachment=True, filename=result["name"], content_type="application/octet-stream"
+    )
+
+
+def _file(job: Job, name: str) -> Path:
+    return job.folder / f"out{Path(name).suffix}"
+
+
+urlpatterns = [
+    path("settings/data/", data, name="data"),
+    path("exports/<uuid:token>/", export, name="export"),
+    path("exports/<uuid:token>/file/", download, name="export-file"),
+]
