@@ -54,6 +54,7 @@ class Concept:
     first: tuple[str, ...]
     terms: tuple[str, ...]  # Phrases that only our subject uses.
     words: tuple[str, ...]  # Phrases that point here, but that other subjects use too.
+    cues: str  # Everyday words with which cards describe it. They count only as a whole.
     explanation: str
     formulas: tuple[Formula, ...]
     mistakes: tuple[Mistake, ...]
@@ -93,6 +94,7 @@ def _read(path: Path) -> Concept:
         first=tuple(data["first"]),
         terms=tuple(data["terms"]),
         words=tuple(data["words"]),
+        cues=data.get("cues", ""),
         explanation=data["explanation"].strip(),
         formulas=tuple(Formula(**formula) for formula in data.get("formulas", ())),
         mistakes=tuple(

@@ -1,6 +1,5 @@
 """What each card says by itself: which concept it resembles, and whether it is of our subject at all."""
 
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -8,20 +7,19 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
-from sklearn.preprocessing import normalize
 
-from studyapp.concepts.catalogue import HERE, Concept, concepts
+from studyapp.concepts.catalogue import Concept, concepts
+from studyapp.concepts.fitting import background, is_filler, model, stems
 from studyapp.concepts.vocabulary import Ints, Phrases, phrase, plain, stem, words_of
 
 Floats = NDArray[np.float32]
 
 # How much a phrase says for its concept.
-NAME, SHARED_NAME, TERM, WORD, UNCOVERED = 3.0, 2.2, 2.2, 0.9, 2.6
-FRONT = 2.2  # The front says what a card is about; the back also mentions other things.
-PROSE = 9.0  # Puts a cosine with the concept's whole text on the scale of the phrases.
+NAME, SHARED_NAME, TERM, WORD, UNCOVERED = 3.0, 2.0, 2.2, 0.9, 2.6
+FRONT = 1.7  # The front says what a card is about; the back also mentions other things.
+PROSE = 12.0  # Puts a cosine with the concept's whole text on the scale of the phrases.
 
-BROAD = 0.6
+BROAD = 0.5  # For a concept that other cards mention in passing.
 
 FILLER, TECHNICAL, KNOWN, UNKNOWN, FOREIGN = KINDS = range(5)
 
@@ -39,21 +37,19 @@ class Evidence:
 
 class Reader:
     def __init__(self) -> None:
-        library = list(concepts().values())
-        background = tomllib.loads((HERE / "background.toml").read_text(encoding="utf-8"))
-        weights, own = _phrase_weights(library, background)
+        weights, own = _phrase_weights(list(concepts().values()))
         self._phrases = Phrases(list(weights))
         self._weights = csr_matrix(np.array(list(weights.values()), np.float32))
         self._own = np.array([words in own for words in weights], np.float32)
 
-        prose = TfidfVectorizer(analyzer=_stems, sublinear_tf=True, dtype=np.float32)
-        self._prose = prose.fit_transform([*map(_text, library), background["uncovered"]]).T.tocsr()
-        self._columns: dict[str, int] = prose.vocabulary_
-        self._idf = prose.idf_
-        self._known = {*self._columns, *_stems(background["neutral"]), *_stems(background["field"])}
-        self._known |= {stem(plain(word)) for word in ENGLISH_STOP_WORDS}
-        self._technical = set(phrase(background["technical"]))
-        self._foreign = set(phrase(background["foreign"]))
+        prose = model()
+        self._prose = csr_matrix(prose.weights)
+        self._columns = {word: column for column, word in enumerate(prose.stems.tolist())}
+        self._idf = prose.idf.astype(np.float32)
+        self._known = {*self._columns, *stems(background()["neutral"]), *stems(background()["field"])}
+        self._technical = set(phrase(background()["technical"]))
+        self._foreign = set(phrase(background()["foreign"]))
+        self._foreign_stems = set(map(stem, self._foreign)) - self._known
         self._look_up = lru_cache(maxsize=50_000)(self._describe)
 
     def read(self, cards: Sequence[tuple[str, str]]) -> Evidence:
@@ -72,8 +68,10 @@ class Reader:
 
         def cosines(wanted: NDArray[np.bool_]) -> Floats:
             at = np.flatnonzero(wanted & (column >= 0))
-            weighted = marks(at, column[at], len(self._idf)).multiply(self._idf)
-            return (normalize(weighted) @ self._prose).toarray()
+            weighted = marks(at, column[at], len(self._idf))
+            lengths = np.sqrt(weighted @ self._idf**2).clip(1e-9)
+            weighted.data = self._idf[weighted.indices] / lengths.repeat(np.diff(weighted.indptr))
+            return (weighted @ self._prose).toarray()
 
         # The shorter the front, the surer that its phrase is the subject.
         front_length = np.bincount(card[on_front & (kind != FILLER)], minlength=len(cards))
@@ -92,19 +90,17 @@ class Reader:
     def _describe(self, written: str) -> tuple[int, int, int]:
         """A word's number in the phrases, its column in the prose and its kind."""
         word = plain(written)
-        if word not in self._phrases.number and word not in self._foreign and stem(word) not in self._known:
-            word = self._phrases.respell(word)
-        number = self._phrases.number.get(word, 0)
-        if _is_filler(written):
-            return number, -1, FILLER
-        return number, self._columns.get(stem(word), -1), self._kind(word)
-
-    def _kind(self, word: str) -> int:
-        if word in self._technical:
-            return TECHNICAL
-        if word in self._foreign:
-            return FOREIGN
-        return KNOWN if stem(word) in self._known else UNKNOWN
+        if is_filler(written):
+            return self._phrases.number.get(word, 0), -1, FILLER
+        root = stem(word)
+        if root in self._foreign_stems:
+            return self._phrases.number.get(word, 0), -1, FOREIGN
+        if root not in self._known:
+            if (meant := self._phrases.respell(word)) not in self._phrases.number:
+                return 0, -1, UNKNOWN
+            word, root = meant, stem(meant)
+        kind = TECHNICAL if word in self._technical else FOREIGN if word in self._foreign else KNOWN
+        return self._phrases.number.get(word, 0), self._columns.get(root, -1), kind
 
 
 @cache
@@ -112,9 +108,7 @@ def reader() -> Reader:
     return Reader()
 
 
-def _phrase_weights(
-    library: list[Concept], background: dict[str, str]
-) -> tuple[dict[tuple[str, ...], Floats], set[tuple[str, ...]]]:
+def _phrase_weights(library: list[Concept]) -> tuple[dict[tuple[str, ...], Floats], set[tuple[str, ...]]]:
     """Each phrase's weight for each concept, and the phrases that only our subject uses."""
     weights: dict[tuple[str, ...], Floats] = {}
     own = set()
@@ -134,23 +128,9 @@ def _phrase_weights(
     breadth = np.array([BROAD if concept.broad else 1 for concept in library])
     for weight in weights.values():
         weight[:-1] *= breadth
-    for words in map(phrase, background["uncovered"].split(",")):
+    for words in map(phrase, background()["uncovered"].split(",")):
         row(words)[-1] = UNCOVERED
-    for words in map(phrase, background["field"].split(",")):
+    for words in map(phrase, background()["field"].split(",")):
         row(words)
         own.add(words)
     return weights, own
-
-
-def _text(concept: Concept) -> str:
-    names = (concept.name, *concept.aliases)
-    advice = (mistake.right for mistake in concept.mistakes)
-    return " . ".join((*names, *names, *concept.terms, *concept.words, concept.explanation, *advice))
-
-
-def _is_filler(word: str) -> bool:
-    return len(word) < 3 or word in ENGLISH_STOP_WORDS or not word.isalpha()
-
-
-def _stems(text: str) -> list[str]:
-    return [stem(word) for word in phrase(text) if not _is_filler(word)]

@@ -22,7 +22,7 @@ _VAGUE_WORDS = frozenset(_VAGUE.split())
 
 def link(cards: Sequence[tuple[str, str]], deck_name: str = "") -> list[str | None]:
     """A concept's slug, or None, for each plain-text (front, back) of a deck, in the deck's order."""
-    # scikit-learn takes over a second to import, and showing a card must not wait for it.
+    # SciPy is slow to import, and showing a card must not wait for it.
     from studyapp.concepts.context import choose
 
     return choose(cards, deck_name)

@@ -18,26 +18,35 @@ _BRITISH = re.compile(
     r"(?<=...)is(?=(?:e|ed|er|ing|ation)$)|(?<=[bv]i|hb|ab)our|(?<=cen)tre|(?<=..el)l(?=ed|ing)"
 )
 _AMERICAN = {"is": "iz", "our": "or", "tre": "ter", "l": ""}
+_ENDINGS = ("ing", "ed", "ly", "er", "e")
 _SHORTEST_MISSPELT = 7
 _LONGEST_WORD = 24
 
 
 def split(text: str) -> list[str]:
     """The words in Latin letters, in lower case and without accents."""
-    text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower()))
+    text = text.lower()
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
     text = text.replace("'s ", " ").replace("’s ", " ")
     return text.encode("ascii", "replace").translate(_SPACES).decode().split()
 
 
 def plain(word: str) -> str:
     """One form for singular and plural, and for British and American spelling."""
+    if word.endswith("s"):
+        word = _singular(word)
+    if "is" in word or "our" in word or "tre" in word or "ell" in word:
+        return _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
+    return word
+
+
+def _singular(word: str) -> str:
     if len(word) > 4 and word.endswith("ies"):
-        word = word[:-3] + "y"
-    elif word.endswith(("sses", "ches", "xes")):
-        word = word[:-2]
-    elif len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
-        word = word[:-1]
-    return _BRITISH.sub(lambda match: _AMERICAN[match[0]], word)
+        return word[:-3] + "y"
+    if word.endswith(("sses", "ches", "xes")):
+        return word[:-2]
+    return word if len(word) <= 3 or word.endswith(("ss", "us", "is")) else word[:-1]
 
 
 def phrase(text: str) -> tuple[str, ...]:
@@ -46,9 +55,10 @@ def phrase(text: str) -> tuple[str, ...]:
 
 def stem(word: str) -> str:
     """A rough stem of a plain word. Its first letters forgive most endings and many typing slips."""
-    for ending in ("ing", "ed", "ly", "er", "e"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3:
-            return word.removesuffix(ending)[:7]
+    if word.endswith(_ENDINGS):
+        for ending in _ENDINGS:
+            if word.endswith(ending) and len(word) - len(ending) >= 3:
+                return word.removesuffix(ending)[:7]
     return word[:7]
 
 
@@ -93,10 +103,14 @@ class Phrases:
         self._near = {
             slip: word for word in self.number if len(word) >= _SHORTEST_MISSPELT - 1 for slip in _slips(word)
         }
+        # One slip leaves the start or the end of a word whole, which rules out most words quickly.
+        self._whole = {part for word in self._near.values() for part in (word[:5], word[:2] + word[-2:])}
 
     def respell(self, word: str) -> str:
         """The phrase word that is one typing slip away, or else the word itself."""
         if not _SHORTEST_MISSPELT <= len(word) <= _LONGEST_WORD:
+            return word
+        if word[:5] not in self._whole and word[:2] + word[-2:] not in self._whole:
             return word
         return next((self._near[slip] for slip in _slips(word) if slip in self._near), word)
 
