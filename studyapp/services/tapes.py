@@ -14,7 +14,7 @@ from django.conf import settings
 from studyapp.models import Learner
 from studyapp.reads import access, listening
 from studyapp.services import voices
-from studyapp.services.jobs import KEPT_SECONDS, Job, JobError
+from studyapp.services.jobs import KEPT_SECONDS, Job, JobError, folder_of
 from studyapp.speech import tape
 from studyapp.speech.script import Script
 from studyapp.speech.speaker import Speaker
@@ -57,7 +57,7 @@ def file(learner: Learner) -> Path:
 
 def start(learner: Learner, title: str, card_ids: list[int]) -> None:
     """Does nothing while the learner's last one is still being made."""
-    for old in Path(settings.DATA_DIR, "jobs").glob(f"*/{KIND}/*/*.mp3"):
+    for old in folder_of(learner).parent.glob(f"*/{KIND}/*/*.mp3"):
         with suppress(OSError):
             if old.stat().st_mtime < time.time() - KEPT_SECONDS:
                 old.unlink()

@@ -11,7 +11,7 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 
 from studyapp.models import Learner, Listening
-from studyapp.services.jobs import Job, JobError
+from studyapp.services.jobs import Job, JobError, folder_of
 from studyapp.speech import piper
 from studyapp.speech.speaker import Speaker
 from studyapp.speech.voices import Clip, Engine, SpeechBusy, SpeechUnavailable, Voice
@@ -46,7 +46,7 @@ def change(learner: Learner, **preferences: object) -> None:
 
 def only_job(learner: Learner, kind: str) -> Job:
     """Always the same job, so that a learner can't run two, and finds it again from any page."""
-    folder = Path(settings.DATA_DIR, "jobs", str(learner.key), kind, "only")
+    folder = folder_of(learner) / kind / "only"
     folder.mkdir(parents=True, exist_ok=True)
     return Job(folder)
 
@@ -55,11 +55,6 @@ def job_state(learner: Learner, kind: str) -> dict[str, Any] | None:
     """None where the learner has never started one."""
     job = only_job(learner, kind)
     return job.state() if job.load("state") else None
-
-
-def may_add_voice(learner: Learner) -> bool:
-    """Adding one uses the server's network, or reads its disk."""
-    return learner.is_staff or not settings.ACCOUNTS
 
 
 def add_natural_voice(learner: Learner, folder: Path | None) -> None:

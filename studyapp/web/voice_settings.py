@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from studyapp.models import Listening
-from studyapp.reads import listening
+from studyapp.reads import access, listening
 from studyapp.services import voices
 from studyapp.speech import piper, system
 from studyapp.speech.voices import FASTEST, SLOWEST, Engine, SpeechBusy, VoiceInfo, base_language
@@ -68,7 +68,7 @@ def voice(request: Request) -> HttpResponse:
         "languages": {each.id: each.language for each in offered},
         "piper": piper,
         "ready": piper.VOICE in offered,
-        "may_add": voices.may_add_voice(learner),
+        "may_add": access.runs_the_site(learner),
         "state": voices.job_state(learner, voices.ADDING),
     }
     return render(request, "settings/voice.html", context)
@@ -76,7 +76,7 @@ def voice(request: Request) -> HttpResponse:
 
 @require_POST
 def add(request: Request) -> HttpResponse:
-    if not voices.may_add_voice(request.learner):
+    if not access.runs_the_site(request.learner):
         return said("Only staff can add a voice to this server.", 403)
     folder = request.POST.get("folder", "").strip()
     if not piper.installed():

@@ -3,30 +3,17 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
-import platformdirs
 import pytest
 
 from studyapp.speech import piper
 from studyapp.speech.speaker import Speaker
 from studyapp.speech.voices import SpeechUnavailable, Voice
-from tests.speech.listening import SENTENCE, seconds_of_sound
-
-needs_piper = pytest.mark.skipif(not piper.installed(), reason="the voice extra is not installed")
-
-
-@pytest.fixture
-def models():
-    folder = platformdirs.user_cache_path("studyapp-tests") / "voices"
-    if not piper.ready(folder):
-        try:
-            piper.download(folder, lambda done, total: None)
-        except SpeechUnavailable as error:
-            pytest.skip(str(error))
-    return folder
+from tests.speech.listening import SENTENCE, natural_voice_folder, needs_piper, seconds_of_sound
 
 
 @needs_piper
-def test_the_natural_voice_speaks_whole_clips_to_concurrent_requests(models, tmp_path):
+def test_the_natural_voice_speaks_whole_clips_to_concurrent_requests(tmp_path):
+    models = natural_voice_folder()
     with closing(Speaker(tmp_path, models, patience=120)) as speaker, ThreadPoolExecutor(3) as pool:
         assert piper.VOICE in speaker.voices()
         clips = list(pool.map(lambda count: speaker.clip(f"{SENTENCE} " * count, Voice("piper")), (1, 3, 1)))
