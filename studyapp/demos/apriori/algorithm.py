@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, groupby
 from typing import NamedTuple
 
 # Items in sorted order. A basket is an itemset too.
@@ -65,7 +65,8 @@ def least_count(percent: int, n: int) -> int:
 
 def join(frequent: Iterable[Itemset]) -> dict[Itemset, tuple[Itemset, ...]]:
     """Merges every two itemsets that differ only in their last item."""
-    return {(*a, b[-1]): (a, b) for a, b in combinations(sorted(frequent), 2) if a[:-1] == b[:-1]}
+    families = groupby(sorted(frequent), key=lambda itemset: itemset[:-1])
+    return {(*a, b[-1]): (a, b) for _, family in families for a, b in combinations(family, 2)}
 
 
 def subsets(itemset: Itemset) -> list[Itemset]:
@@ -82,9 +83,10 @@ def prune(candidates: Iterable[Itemset], frequent: Iterable[Itemset]) -> dict[It
 def apriori(baskets: Sequence[Itemset], min_count: int, longest: int | None = None) -> list[Level]:
     levels: list[Level] = []
     joined: dict[Itemset, tuple[Itemset, ...]] = {(item,): () for item in items_of(baskets)}
+    holding = {item: set(holders(baskets, (item,))) for (item,) in joined}
     while joined and len(levels) != longest:
         pruned = prune(joined, levels[-1].frequent) if levels else {}
-        counts = {c: len(holders(baskets, c)) for c in joined if c not in pruned}
+        counts = {c: len(set.intersection(*(holding[i] for i in c))) for c in joined if c not in pruned}
         frequent = {c: n for c, n in counts.items() if n >= min_count}
         levels.append(Level(len(levels) + 1, joined, pruned, counts, frequent))
         joined = join(frequent)

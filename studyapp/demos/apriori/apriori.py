@@ -3,17 +3,19 @@ from dataclasses import dataclass
 from math import comb
 
 from studyapp.demos import kit
-from studyapp.demos.apriori import algorithm, lattice, shop
+from studyapp.demos.apriori import algorithm, lattice, shop, tables
 from studyapp.demos.apriori.algorithm import Itemset, Level, Rule
-from studyapp.demos.apriori.shop import MOST_ROWS, braces
-from studyapp.demos.kit import Cell, Frame, Panel, Question, Run, Scene, Table, Try, count, num, percent, tex
-from studyapp.demos.kit.panels import Value
+from studyapp.demos.apriori.measures import Measures
+from studyapp.demos.apriori.shop import braces
+from studyapp.demos.kit import Frame, InputError, Panel, Question, Run, Scene, Table, Try, count, num, tex
 
+# As many as eight items can give. Each is split in every way, so rules would soon run to a hundred thousand.
+MOST_FREQUENT = 255
 PRESETS = {
     "shop": shop.preset(
         "A corner shop",
-        "apples bread cheese / bread eggs / apples bread cheese / apples cheese dates /"
-        "apples bread eggs / bread cheese / cheese eggs / apples bread",
+        "apples bread cheese / bread dates / apples bread cheese / apples cheese eggs /"
+        "apples bread dates / bread cheese / apples dates / apples bread cheese",
     ),
     "nine": shop.NINE,
     "four": shop.preset("Textbook: four baskets", "A C D / B C E / A B C E / B E"),
@@ -28,11 +30,17 @@ PRESETS = {
 class Params:
     support: int = kit.slider("Minimum support, in baskets", 2, 1, 20)
     confidence: int = kit.slider("Minimum confidence, %", 70, 0, 100, 5)
-    baskets: list[Itemset] = kit.baskets(PRESETS)
+    baskets: list[Itemset] = kit.baskets(PRESETS, most=50, most_items=12)
 
 
 def run(p: Params) -> Run:
     levels = algorithm.apriori(p.baskets, p.support)
+    if (found := sum(len(level.frequent) for level in levels)) > MOST_FREQUENT:
+        raise InputError(
+            f"That gives {found:,} frequent itemsets, and the limit is {MOST_FREQUENT}. Raise the minimum "
+            "support, or take some items out.",
+            "support",
+        )
     story = _Story(p, levels)
     return Run(
         list(story.frames()),
@@ -46,16 +54,16 @@ def run(p: Params) -> Run:
 
 
 class _Story:
-    """Narrates a finished run. `known` and `found` grow as the frames are made, in order."""
+    """Narrates a finished run. `known` and `kept` grow as the frames are made, in order."""
 
     def __init__(self, p: Params, levels: list[Level]) -> None:
         self.p, self.levels, self.n = p, levels, len(p.baskets)
         self.items = algorithm.items_of(p.baskets)
         self.frequent = algorithm.frequent_itemsets(levels)
         self.rules = algorithm.rules(self.frequent, self.n, p.confidence)
-        self.lattice = lattice.Lattice(self.items)
+        self.lattice = lattice.Lattice(self.items, [item for (item,) in levels[0].frequent])
         self.known: dict[Itemset, lattice.State] = {}
-        self.found: list[list[Value]] = []
+        self.kept: list[Level] = []
 
     def frames(self) -> Iterator[Frame]:
         yield self.start()
@@ -67,29 +75,29 @@ class _Story:
             if level.counts:
                 yield self.count(level)
                 yield self.keep(level)
+        yield self.stop()
         if len(largest := max(self.frequent, key=len, default=())) > 1:
             yield self.split(largest)
+        if self.rules:
+            best = Measures(self.p.baskets, max(self.rules, key=lambda rule: (rule.lift, rule.n_both)))
+            yield from (best.support(), best.confidence(), best.lift())
         yield self.end()
 
     def panels(
         self, work: Table, marked: Itemset = (), links: Sequence[lattice.Link] = (), colour: str = kit.ACCENT
     ) -> list[Panel]:
-        note = "" if self.found else "Nothing has been kept yet."
-        found = Table("Frequent itemsets and their counts", ["List", "Itemsets"], list(self.found), note)
-        return [
-            work,
-            self.lattice.draw(self.known, links, colour),
-            shop.basket_table(self.p.baskets, marked),
-            found,
-        ]
+        picture = self.lattice.draw(self.known, links, colour)
+        return [work, picture, shop.basket_table(self.p.baskets, marked), tables.found(self.kept)]
 
     def start(self) -> Frame:
         d = len(self.items)
         rows = [[size, comb(d, size)] for size in range(1, d + 1)]
         return Frame(
             "The task",
-            f"Find every itemset that is in at least {count(self.p.support, 'basket')} of the {self.n}. Brute force "
-            "would count them all. Apriori works up from single items, and counts a set only if all its subsets are frequent.",
+            f"Find every itemset that is in at least {self.p.support} of the {count(self.n, 'basket')}. "
+            "Brute force "
+            "would count them all. Apriori works up from single items, and counts a set only if all its "
+            "subsets are frequent.",
             self.panels(Table("What brute force would count", ["Items in the set", "Itemsets"], rows)),
             [rf"\text{{itemsets}} = 2^{{{d}}} - 1 = {2**d - 1}"],
         )
@@ -97,25 +105,17 @@ class _Story:
     def join(self, level: Level) -> Frame:
         k, made = level.size, len(level.joined)
         self.known |= dict.fromkeys(level.joined, lattice.CANDIDATE)
-        # The items that the two parents share are marked.
-        rows: list[list[Value]] = [
-            [*([*(Cell(item, "focus") for item in parent[:-1]), parent[-1]] for parent in parents), braces(c)]
-            for c, parents in list(level.joined.items())[:MOST_ROWS]
-        ]
         example, (a, b) = next(iter(level.joined.items()))
         how = (
             "Every two frequent items make a pair. No pair can be pruned, as both its items are frequent."
             if k == 2
             else f"Two itemsets of L{k - 1} join if they differ only in their last item."
         )
-        table = Table(
-            f"C{k}: L{k - 1} joined with itself", ["This", "with this", "gives"], rows, shop.more(made)
-        )
         links = [(parent, c) for c, parents in level.joined.items() for parent in parents]
         return Frame(
             f"C{k}: join",
             f"{how} That gives {count(made, 'candidate')}.",
-            self.panels(table, links=links),
+            self.panels(tables.joined(level), links=links),
             [rf"{self.short(a)} \bowtie {self.short(b)} = {self.short(example)}"],
             shop.how_many(f"How many candidates come from joining L{k - 1} with itself?", made, how),
         )
@@ -123,24 +123,20 @@ class _Story:
     def prune(self, level: Level) -> Frame:
         k, pruned = level.size, level.pruned
         self.known |= dict.fromkeys(pruned, lattice.PRUNED)
-        rows: list[list[Value]] = [
-            [
-                Cell(braces(c), "struck" if c in pruned else ""),
-                [
-                    Cell(" ".join(s), "good") if s in self.frequent else Cell("✗ " + " ".join(s), "bad")
-                    for s in algorithm.subsets(c)
-                ],
-            ]
-            for c in list(level.joined)[:MOST_ROWS]
-        ]
         example = next(iter(pruned or level.joined))
         if pruned:
             why = f"{braces(example)} holds {braces(pruned[example][0])}, which is not in L{k - 1}."
-            caption = f"{why} So it can't be frequent, and goes without a look at the baskets. Pruned: {len(pruned)} of {len(level.joined)}."
+            caption = (
+                f"{why} So it can't be frequent, and goes without a look at the baskets. "
+                f"Pruned: {len(pruned)} of {len(level.joined)}."
+            )
             formula = rf"{self.short(pruned[example][0])} \notin L_{{{k - 1}}}"
         else:
             why = f"Every subset of {braces(example)} with {k - 1} items is in L{k - 1}."
-            caption = f"A candidate goes if any subset with {k - 1} items is missing from L{k - 1}. No subset is missing, so nothing is pruned."
+            caption = (
+                f"A candidate goes if any subset with {k - 1} items is missing from L{k - 1}. "
+                "No subset is missing, so nothing is pruned."
+            )
             formula = rf"{self.short(example[1:])} \in L_{{{k - 1}}}"
         question = Question(f"Is {braces(example)} pruned?", ["Yes", "No"], int(not pruned), why)
         if pruned and level.counts:
@@ -148,33 +144,15 @@ class _Story:
             question = Question(
                 "Which candidate is pruned?", [braces(c) for c in options], options.index(example), why
             )
-        table = Table(
-            f"C{k}: is every subset in L{k - 1}?",
-            ["Candidate", "Subsets"],
-            rows,
-            shop.more(len(level.joined)),
-        )
         return Frame(
             f"C{k}: prune",
             caption,
-            self.panels(table, links=[(s, c) for c in pruned for s in pruned[c]], colour=kit.BAD),
+            self.panels(
+                tables.pruned(level), links=[(s, c) for c in pruned for s in pruned[c]], colour=kit.BAD
+            ),
             [formula, rf"|C_{{{k}}}| = {len(level.joined)} - {len(pruned)} = {len(level.counts)}"],
             question,
         )
-
-    def counted(self, level: Level, title: str, focus: Itemset | None = None) -> Table:
-        """With no `focus`, each count is judged against the minimum."""
-        rows: list[list[Value]] = []
-        for c, n in list(level.counts.items())[:MOST_ROWS]:
-            places = [str(i + 1) for i in algorithm.holders(self.p.baskets, c)]
-            where = Cell(", ".join(places[:8]) + "…" * (n > 8) or "none", "muted")
-            if focus:
-                rows.append([Cell(braces(c), "focus" if c == focus else ""), where, n])
-            elif c in level.frequent:
-                rows.append([braces(c), where, Cell(n, "good")])
-            else:
-                rows.append([Cell(braces(c), "struck"), where, Cell(n, "bad")])
-        return Table(title, ["Itemset", "In baskets", "Count"], rows, shop.more(len(level.counts)))
 
     def count(self, level: Level) -> Frame:
         k, example = level.size, next(iter(level.counts))
@@ -185,8 +163,8 @@ class _Story:
             f"C{k}: count",
             "Each single item is a candidate. " * (k == 1)
             + f"Pass {k} through the baskets counts {count(len(level.counts), 'candidate')}. {why}",
-            self.panels(self.counted(level, f"C{k}: the candidates, counted", example), example),
-            [shop.fraction("support", n, self.n)],
+            self.panels(tables.counted(self.p.baskets, level, example), example),
+            [rf"\text{{count}}({self.short(example)}) = {n}", shop.fraction("support", n, self.n)],
             shop.how_many(f"How many baskets hold {braces(example)}?", n, why),
         )
 
@@ -194,8 +172,7 @@ class _Story:
         k, least = level.size, self.p.support
         rare = [c for c in level.counts if c not in level.frequent]
         self.known |= dict.fromkeys(level.frequent, lattice.FREQUENT) | dict.fromkeys(rare, lattice.RARE)
-        chips = [f"{' '.join(c)}: {n}" for c, n in list(level.frequent.items())[:MOST_ROWS]]
-        self.found.append([f"L{k}", chips + ["…"] * (len(level.frequent) > MOST_ROWS) or "empty"])
+        self.kept.append(level)
         example = (rare or list(level.counts))[0]
         verdict = "No candidate falls short, so nothing new is ruled out."
         if rare:
@@ -204,70 +181,77 @@ class _Story:
             verdict += (
                 f", which rules out the {count(larger, 'larger set')} with it inside." if larger else "."
             )
+        doomed = self.lattice.supersets(example) if rare else []
         return Frame(
             f"L{k}: keep the frequent",
             f"L{k} keeps the candidates that are in at least {count(least, 'basket')}: "
             f"{len(level.frequent)} of {len(level.counts)}. {verdict}",
-            self.panels(self.counted(level, f"From C{k} to L{k}"), example),
+            self.panels(tables.counted(self.p.baskets, level), example, doomed, kit.BAD),
             [
-                rf"\text{{count}}({self.short(example)}) = {level.counts[example]} {'<' if rare else '≥'} {least}",
+                rf"\text{{count}}({self.short(example)}) "
+                rf"= {level.counts[example]} {'<' if rare else '≥'} {least}",
                 shop.fraction("minimum support", least, self.n),
             ],
         )
 
-    def split(self, itemset: Itemset) -> Frame:
-        rules = list(algorithm.splits(itemset, self.frequent, self.n))
-        weak = {rule: not algorithm.is_confident(rule, self.p.confidence) for rule in rules}
-        rule = max(rules, key=lambda rule: rule.confidence)
-        rows: list[list[Value]] = [
-            [
-                Cell(shop.arrow(r), "struck" if weak[r] else ""),
-                r.n_both,
-                Cell(r.n_left, "focus"),
-                Cell(percent(r.confidence), "bad" if weak[r] else "good"),
-            ]
-            for r in rules[:MOST_ROWS]
+    def stop(self) -> Frame:
+        d, last = len(self.items), self.levels[-1]
+        counted, possible = sum(len(level.counts) for level in self.levels), 2**d - 1
+        if not last.frequent:
+            reason = f"L{last.size} is empty"
+        elif len(last.frequent) == 1:
+            reason = f"L{last.size} holds just one itemset"
+        else:
+            reason = f"No two itemsets of L{last.size} differ only in their last item"
+        saving = (
+            f"Apriori counted {counted:,} of the {possible:,} possible itemsets"
+            if counted < possible
+            else "Apriori had to count every possible itemset, just as brute force does"
+        )
+        rows = [
+            [level.size, comb(d, level.size), len(level.counts), len(level.frequent)] for level in self.levels
         ]
-        note = shop.more(len(rules)) + "The marked count of the left side is the denominator."
+        rows += [[size, comb(d, size), 0, 0] for size in range(last.size + 1, d + 1)]
+        terms = " + ".join(str(len(level.counts)) for level in self.levels)
+        return Frame(
+            "The search ends",
+            f"{reason}, so there is nothing to join. {saving}, and found {len(self.frequent)} frequent.",
+            self.panels(Table("The work done", ["Size", "Possible", "Counted", "Frequent"], rows)),
+            [rf"\text{{counted}} = {f'{terms} = ' * (1 < len(self.levels) < 6)}{counted}"],
+        )
+
+    def split(self, itemset: Itemset) -> Frame:
+        rules, least = list(algorithm.splits(itemset, self.frequent, self.n)), self.p.confidence
+        rule = max(rules, key=lambda rule: rule.confidence)
+        strong = sum(algorithm.is_confident(each, least) for each in rules)
         why = f"{braces(rule.left)} is in {count(rule.n_left, 'basket')}, and the whole set in {rule.n_both}."
         return Frame(
             "From an itemset to rules",
-            f"No candidates are left, so the search ends. Each frequent itemset is now split in every way: "
-            f"{braces(itemset)} gives {len(rules)} rules. Reaching {self.p.confidence}% confidence: {len(rules) - sum(weak.values())}.",
-            self.panels(
-                Table(f"Rules from {braces(itemset)}", ["Rule", "Both", "Left", "Conf."], rows, note),
-                rule.left,
-            ),
+            "Each frequent itemset is split in every way into a left and a right side. "
+            f"{braces(itemset)} gives "
+            f"{len(rules)} rules, and {least}% confidence keeps {strong or 'none'} of them. "
+            "The counts are known already.",
+            self.panels(tables.split(itemset, rules, least), rule.left),
             [self.confidence(rule)],
             Question(
-                f"Does {shop.arrow(rule)} reach {self.p.confidence}% confidence?",
-                ["Yes", "No"],
-                int(weak[rule]),
-                why,
+                f"Does {shop.arrow(rule)} reach {least}% confidence?", ["Yes", "No"], int(not strong), why
             ),
         )
 
     def end(self) -> Frame:
-        counted, possible = sum(len(level.counts) for level in self.levels), len(self.lattice.places)
-        saving = (
-            f"Apriori counted {counted:,} of the {possible:,} possible itemsets."
-            if counted < possible
-            else "Apriori had to count every possible itemset, so it saved nothing over brute force."
-        )
-        formulas = [
-            line
-            for rule in self.rules[:1]
-            for line in (
-                self.confidence(rule),
-                rf"\text{{lift}} = \frac{{{rule.n_both}/{rule.n_left}}}{{{rule.n_right}/{self.n}}} = {num(rule.lift, 2)}",
-            )
-        ]
+        useful = sum(rule.lift > 1 for rule in self.rules)
+        if useful:
+            moral = f"Lift is above 1 for {useful}: only then does the left side make the right likelier."
+        elif self.rules:
+            moral = "No lift is above 1, so no left side makes its right side likelier."
+        else:
+            moral = "Lower one of the two minimums to get some."
         return Frame(
             "The strong rules",
             f"From {count(len(self.frequent), 'frequent itemset')} we get {count(len(self.rules), 'rule')} "
-            f"with at least {self.p.confidence}% confidence. {saving}",
+            f"with at least {self.p.confidence}% confidence. {moral}",
             self.panels(shop.rule_table("Strong rules", self.rules)),
-            formulas,
+            [line for rule in self.rules[:1] for line in (self.confidence(rule), _lift(rule))],
         )
 
     def short(self, itemset: Itemset) -> str:
@@ -278,6 +262,11 @@ class _Story:
             rf"\text{{conf}}({self.short(rule.left)} \to {self.short(rule.right)})"
             rf" = \frac{{{rule.n_both}}}{{\mathbf{{{rule.n_left}}}}} = {num(100 * rule.confidence, 0)}\%"
         )
+
+
+def _lift(rule: Rule) -> str:
+    shares = rf"\frac{{{rule.n_both}/{rule.n_left}}}{{\mathbf{{{rule.n_right}/{rule.n}}}}}"
+    return rf"\text{{lift}} = {shares} = {num(rule.lift, 2)}"
 
 
 SCRIPT = """
@@ -301,15 +290,18 @@ SCRIPT = """
         for left in combinations(itemset, size)
         if 100 * n >= min_confidence * frequent[left]
     ]
-    result = {"frequent": {", ".join(c): n for c, n in frequent.items()}, "rules": sorted(rules)}
+    named = {", ".join(itemset): n for itemset, n in frequent.items()}
+    result = {"frequent": named, "rules": sorted(rules)}
 """
 
 SCENE = Scene(
     slug="apriori",
     title="Apriori",
     point="If an itemset is rare, so is every set that holds it. So most itemsets need never be counted.",
-    conventions="Ck lists the candidates with k items, and Lk the frequent ones. Reaching a minimum exactly is enough. "
-    "Items are kept in sorted order, and formulas shorten each to one character. ⋈ is the join.",
+    conventions="Ck lists the candidates with k items, and Lk the frequent ones. "
+    "Reaching a minimum exactly is enough. "
+    "Items are kept in sorted order, and formulas shorten each to one character. ⋈ is the join. "
+    "The rule whose measures are worked out is the strong one with the highest lift.",
     params=Params,
     run=run,
     tries=[
@@ -321,13 +313,15 @@ SCENE = Scene(
         ),
         Try(
             "Go from L3 to C4",
-            "L3 holds abc, abd, acd, ace and bcd. The join gives abcd and acde, but ade and cde are missing, so acde goes.",
+            "L3 holds abc, abd, acd, ace and bcd. "
+            "The join gives abcd and acde, but ade and cde are missing, so acde goes.",
             {"baskets.set": "triples"},
             step=11,
         ),
         Try(
             "Fill every basket",
-            "No itemset is rare, so nothing is pruned. All 31 are counted, and seven baskets give 70 rules, none with a lift above 1.",
+            "No itemset is rare, so nothing is pruned. "
+            "All 31 are counted, and seven baskets give 70 rules, none with a lift above 1.",
             {"baskets.set": "dense"},
             step=-1,
             breaks=True,

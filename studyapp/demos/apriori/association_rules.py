@@ -12,7 +12,8 @@ PRESETS = {
     "beer": shop.BEER,
     "weather": shop.preset(
         "Summer days",
-        "ices sun sunburn / ices sun sunburn / rain umbrella / ices sun / ices sun sunburn / rain umbrella / rain / sun",
+        "ices sun sunburn / ices sun sunburn / rain umbrella / ices sun / ices sun sunburn /"
+        "rain umbrella / rain / sun",
     ),
     "nine": shop.NINE,
 }
@@ -33,7 +34,7 @@ def run(p: Params) -> Run:
     least = algorithm.least_count(p.support, n)
     common = [rule for rule in seen if rule.n_both >= least]
     strong = [rule for rule in common if algorithm.is_confident(rule, p.confidence)]
-    star = max(strong or seen, key=lambda rule: (rule.n_both, rule.confidence))
+    star = min(strong or seen, key=lambda rule: (-rule.n_both, rule.left))
     name, possible = shop.arrow(star), 3**d - 2 ** (d + 1) + 1
     right = f"{shop.arrow(star)} applies to {count(star.n_left, 'basket')}, and is right in {star.n_both}."
 
@@ -45,8 +46,10 @@ def run(p: Params) -> Run:
     frames = [
         Frame(
             "Every rule in the baskets",
-            f"{name} reads “a basket with {kit.listed(star.left)} also holds {kit.listed(star.right)}”. The left is "
-            f"the antecedent and the right the consequent, and they share no item. Of {possible:,} possible rules, {len(seen):,} occur.",
+            f"{name} reads “a basket with {kit.listed(star.left)} also holds {kit.listed(star.right)}”. "
+            "The left is "
+            "the antecedent and the right the consequent, and they share no item. "
+            f"Of {possible:,} possible rules, {len(seen):,} occur.",
             panels("Rules that occur", seen, 0),
             [
                 rf"\text{{itemsets}} = 2^{d} - 1 = {2**d - 1}",
@@ -55,19 +58,21 @@ def run(p: Params) -> Run:
         ),
         Frame(
             "Keep the common ones",
-            f"A rule that rests on few baskets may be chance. Asking for {p.support}% support leaves {len(common):,} "
+            "A rule that rests on few baskets may be chance. "
+            f"Asking for {p.support}% support leaves {len(common):,} "
             f"of the {len(seen):,}. The formula is for {name}.",
             panels("Rules with enough support", common, 1),
             [shop.fraction("support", star.n_both, n)],
             shop.how_many(
                 f"How many baskets must hold a rule's items, for {p.support}% support?",
                 least,
-                f"{p.support}% of {n} baskets, rounded up, and at least one.",
+                f"It is {p.support}% of {count(n, 'basket')}, rounded up, and at least one.",
             ),
         ),
         Frame(
             "Keep the reliable ones",
-            f"Asking for {p.confidence}% confidence as well leaves {count(len(strong), 'strong rule')} of the {len(seen):,} that occur. {right}",
+            f"Asking for {p.confidence}% confidence as well leaves {count(len(strong), 'strong rule')} of "
+            f"the {len(seen):,} that occur. {right}",
             panels("Strong rules", strong, 2),
             [shop.fraction("support", star.n_both, n), shop.fraction("confidence", star.n_both, star.n_left)],
             shop.how_many(
@@ -128,7 +133,9 @@ def _cloud(p: Params, seen: list[Rule], kept: list[Rule], stage: int) -> Plot:
         plot.rule("x", p.support).drag_rule("support", "x", p.support, "minimum support")
     if stage > 1:
         corner = {"x0": p.support, "x1": 104, "y0": p.confidence, "y1": 106, "line": {"width": 0}}
-        plot.layout["shapes"].append({"type": "rect", "layer": "below", "fillcolor": kit.soft(kit.ACCENT)} | corner)
+        plot.layout["shapes"].append(
+            {"type": "rect", "layer": "below", "fillcolor": kit.soft(kit.ACCENT)} | corner
+        )
         plot.rule("y", p.confidence).drag_rule("confidence", "y", p.confidence, "minimum confidence")
     return plot
 
@@ -155,15 +162,24 @@ SCRIPT = """
 SCENE = Scene(
     slug="association-rules",
     title="Association rules",
-    point="A few baskets hide many if-then rules. Two thresholds keep those that are both common and reliable.",
-    conventions="Reaching a minimum exactly is enough. A rule must occur at least once. An item's circle shows how many baskets hold it.",
+    point="A few baskets hide many if-then rules. "
+    "Two thresholds keep those that are both common and reliable.",
+    conventions="Reaching a minimum exactly is enough. A rule must occur at least once. "
+    "An item's circle shows how many baskets hold it.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Ask for little support",
-            "Three rules that rest on a single basket get in, each with 100% confidence.",
+            "Two rules that rest on a single basket get in, each with 100% confidence.",
             {"support": 10},
+            step=-1,
+        ),
+        Try(
+            "Ask for little confidence",
+            "Every arrow now runs both ways. "
+            "A rule and its reverse have the same support, but each has its own confidence.",
+            {"confidence": 55},
             step=-1,
         ),
         Try(

@@ -3,29 +3,16 @@ from dataclasses import dataclass
 from studyapp.demos import kit
 from studyapp.demos.apriori import algorithm, shop
 from studyapp.demos.apriori.algorithm import Itemset, Rule
-from studyapp.demos.kit import (
-    Cell,
-    Frame,
-    InputError,
-    Plot,
-    Preset,
-    Question,
-    Run,
-    Scene,
-    Table,
-    Try,
-    count,
-    percent,
-)
+from studyapp.demos.kit import Cell, Frame, InputError, Plot, Question, Run, Scene, Table, Try, count, percent
 from studyapp.demos.kit.panels import Value
 
 MOST_GROUPS = 5
 Groups = dict[str, list[str]]
 PRESETS = {
-    "shop": Preset(
+    "shop": shop.preset(
         "Breakfast shopping",
-        "skimmed, rye, tea\nwhole, white, coffee\nskimmed, white, coffee\nwhole, rye, tea\nskimmed, rye, coffee\n"
-        "whole, white, coffee\ntea\ncoffee\nwhole, tea\nwhite, tea",
+        "skimmed rye tea / whole white coffee / skimmed white coffee / whole rye tea / skimmed rye coffee /"
+        "whole white coffee / tea / coffee / whole tea / white tea",
     ),
     "birds": shop.preset(
         "Birds", "/".join(["robin flies"] * 3 + ["sparrow flies"] * 3 + ["penguin"] * 2 + ["cat"] * 2)
@@ -50,7 +37,7 @@ class Params:
         "Taxonomy",
         "milk: skimmed, whole\nbread: rye, white\nbird: penguin, robin, sparrow",
         longest=400,
-        help="A group on each line. Items that no basket holds are left out.",
+        help="A group on each line. Items that no basket holds are ignored.",
     )
     baskets: list[Itemset] = kit.baskets(PRESETS, most_items=12, clears=("target",))
 
@@ -68,7 +55,7 @@ def with_absence(baskets: list[Itemset], item: str) -> list[Itemset]:
 
 
 def mine(baskets: list[Itemset], groups: Groups, support: int, confidence: int) -> list[Rule]:
-    """Strong rules with one or two items on the left and one on the right. An item implies its own group, so those go."""
+    """Strong rules with up to two items on the left and one on the right, but no item with its own group."""
     levels = algorithm.apriori(baskets, algorithm.least_count(support, len(baskets)), longest=3)
     trivial = [{name, member} for name, members in groups.items() for member in members]
     return [
@@ -83,7 +70,9 @@ def run(p: Params) -> Run:
     absent, least = f"not {target}", algorithm.least_count(p.support, n)
     grouped = with_groups(p.baskets, groups)
     negated = with_absence(grouped, target)
-    plain, general, every = (mine(b, groups, p.support, p.confidence) for b in (p.baskets, grouped, negated))
+    plain, general = (mine(baskets, groups, p.support, p.confidence) for baskets in (p.baskets, grouped))
+    common = mine(negated, groups, p.support, 0)
+    every = [rule for rule in common if algorithm.is_confident(rule, p.confidence)]
     new = [rule for rule in general if set(rule.left + rule.right) & groups.keys()]
     new.sort(key=lambda rule: -rule.support)
     negative = [rule for rule in every if absent in rule.left + rule.right]
@@ -98,18 +87,23 @@ def run(p: Params) -> Run:
     frames = [
         Frame(
             "Plain items",
-            f"A rule needs its items together in {count(least, 'basket')}, which is hard when sales are spread over many "
+            f"A rule needs its items together in {count(least, 'basket')}, which is hard when sales are "
+            "spread over many "
             f"narrow items. The baskets as they stand give {count(len(plain), 'strong rule')}.",
             [
                 _taxonomy(grouped, groups, least, False),
                 shop.rule_table("Strong rules", plain),
                 _baskets(p, p.baskets),
             ],
-            _measures(plain),
+            [
+                rf"\text{{baskets needed}} = \lceil {p.support}\% \times {n} \rceil = {least}",
+                *_measures(plain),
+            ],
         ),
         Frame(
             "Multilevel rules: climb the taxonomy",
-            f"Add each item's group to its basket, and mine again. A group is at least as common as any of its members. {gain}",
+            "Add each item's group to its basket, and mine again. "
+            f"A group is at least as common as any of its members. {gain}",
             [
                 _taxonomy(grouped, groups, least, True),
                 shop.rule_table("Rules with a group", new),
@@ -120,7 +114,8 @@ def run(p: Params) -> Run:
         ),
         Frame(
             "Negative rules: count what is missing",
-            f"Add “{absent}” to each basket without {target}, and mine again. That gives {count(len(negative), 'rule')} "
+            f"Add “{absent}” to each basket without {target}, and mine again. "
+            f"That gives {count(len(negative), 'rule')} "
             f"about its absence{_such_as(negative)}.",
             [
                 _absence(negated, target),
@@ -136,10 +131,11 @@ def run(p: Params) -> Run:
         ),
         Frame(
             "Class rules: fix the consequent",
-            f"Keep only the rules that end in {target} or {absent}, most confident first. They make a classifier: "
+            f"Keep only the rules that end in {target} or {absent}, most confident first. "
+            "They make a classifier: "
             f"a new case follows the first rule that fits it. {best}",
             [
-                _ranking(predictive, p.confidence),
+                _ranking([rule for rule in common if rule.right[0] in (target, absent)], p.confidence),
                 shop.rule_table("Class rules", predictive),
                 _baskets(p, negated),
             ],
@@ -218,15 +214,16 @@ def _taxonomy(baskets: list[Itemset], groups: Groups, least: int, counted: bool)
     ]
     note = f"✓ marks what is in at least {count(least, 'basket')}."
     plot = Plot("The taxonomy, with counts", "", "", (0, 1), (0.5 - len(leaves), 0.5), axes=False, note=note)
-    places = {item: (0.72, -float(i)) for i, item in enumerate(leaves)}
+    places = {item: (0.58, -float(i)) for i, item in enumerate(leaves)}
     for name, group in groups.items():
-        places.setdefault(name, (0.2, sum(places[item][1] for item in group) / len(group)))
+        places.setdefault(name, (0.38, sum(places[item][1] for item in group) / len(group)))
         plot.segments([places[item] for item in group], places[name], width=1.5)
     for name, (x, y) in places.items():
         n = len(algorithm.holders(baskets, (name,)))
         shown = counted or name not in groups
         text = name[:14] + f": {n}{' ✓' * (n >= least)}" * shown
-        plot.text(x, y, text, box=kit.GOOD if shown and n >= least else kit.MUTED, borderpad=2)
+        frame = kit.GOOD if shown and n >= least else kit.MUTED
+        plot.text(x, y, text, box=frame, borderpad=2, xanchor="left" if name in leaves else "right")
     return plot
 
 
@@ -248,17 +245,19 @@ def _absence(baskets: list[Itemset], target: str) -> Plot:
 
 
 def _ranking(rules: list[Rule], confidence: int) -> Plot:
-    plot = Plot("The most confident class rules", "confidence, %", x_range=(0, 125)).ticks("x", [0, 50, 100])
+    note = "" if rules else "No class rule has enough support."
+    plot = Plot("Class rules with enough support", "confidence, %", x_range=(0, 125), note=note)
     top = rules[:6]
     names = [shop.arrow(rule).replace(" → ", "\n→ ") for rule in top]
     plot.bars(
         names,
         [100 * r.confidence for r in top],
+        colour=[kit.ACCENT if algorithm.is_confident(r, confidence) else kit.MUTED for r in top],
         texts=[percent(r.confidence) for r in top],
         sideways=True,
         width=0.5,
     )
-    return plot.rule("x", confidence, "minimum")
+    return plot.ticks("x", [0, 50, 100]).rule("x", confidence, "minimum")
 
 
 SCRIPT = """
@@ -285,22 +284,26 @@ SCRIPT = """
 SCENE = Scene(
     slug="extended-association-rules",
     title="Multilevel, negative and class rules",
-    point="Add groups, absences or a class to the baskets as items, and the same miner finds new kinds of rule.",
-    conventions="Rules have one or two items on the left and one on the right. A rule that holds both an item and its "
+    point="Add groups, absences or a class to the baskets as items, and the same miner finds new kinds "
+    "of rule.",
+    conventions="Rules have one or two items on the left and one on the right. "
+    "A rule that holds both an item and its "
     "own group is left out. The taxonomy has one level of groups.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Generalise too far",
-            "bird → flies is strong, yet wrong for every penguin. The exception needs a negative rule: penguin → not flies.",
+            "bird → flies is strong, yet wrong for every penguin. "
+            "The exception needs a negative rule: penguin → not flies.",
             {"baskets.set": "birds", "support": 20, "target": "flies"},
             step=-1,
             breaks=True,
         ),
         Try(
             "Predict who buys a TV",
-            "Age and income are items too, which makes the rules multidimensional. Only together do they predict a sale.",
+            "Age and income are items too, which makes the rules multidimensional. "
+            "Only together do they predict a sale.",
             {"baskets.set": "customers", "support": 30, "target": "TV"},
             step=-1,
         ),

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from math import comb
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from studyapp.demos.kit import Plot
 
 # Five items make rows of ten itemsets, which is all that a phone holds.
 MOST_DRAWN = 5
+LARGE, SMALL = 26, 20
 
 
 class State(NamedTuple):
@@ -40,32 +42,53 @@ def initials(items: Sequence[str]) -> dict[str, str]:
 
 
 class Lattice:
-    def __init__(self, items: Sequence[str]) -> None:
-        self.rows = [list(combinations(items, size)) for size in range(1, len(items) + 1)]
-        self.marks = initials(items)
+    def __init__(self, items: Sequence[str], frequent: Sequence[str]) -> None:
+        """Where there are many items, only the `frequent` ones are combined, as Apriori itself does."""
+        self.items, self.marks = items, initials(items)
+        combined = items if len(items) <= MOST_DRAWN else frequent
+        self.fits = len(combined) <= MOST_DRAWN
+        self.rows: list[list[Itemset]] = [[(item,) for item in items]]
+        if self.fits:
+            # Sorted from the last item back, the sets that hold a late item stand together.
+            for size in range(2, len(combined) + 1):
+                self.rows.append(sorted(combinations(combined, size), key=lambda itemset: itemset[::-1]))
         self.places = {
             itemset: ((i + 0.5) / len(row), -len(itemset))
             for row in self.rows
             for i, itemset in enumerate(row)
         }
-        self.title = f"All {kit.count(len(self.places), 'possible itemset')}"
+        self.links = [(s, itemset) for row in self.rows[1:] for itemset in row for s in subsets(itemset)]
+
+    def supersets(self, itemset: Itemset) -> list[Link]:
+        """One line to each set that holds the itemset."""
+        parents = {large: small for small, large in self.links if set(itemset) <= set(small)}
+        return [(small, large) for large, small in parents.items()]
 
     def draw(
         self, known: Mapping[Itemset, State], links: Sequence[Link] = (), colour: str = kit.ACCENT
     ) -> Plot:
+        if not self.fits:
+            return self.bars(known)
         states: dict[Itemset, State] = {}
         for itemset in self.places:
             doomed = any(states.get(s) in (RARE, PRUNED, RULED_OUT) for s in subsets(itemset))
             states[itemset] = known.get(itemset, RULED_OUT if doomed else OPEN)
-        return self.graph(states, links, colour) if len(self.rows) <= MOST_DRAWN else self.bars(states)
+        if len(self.items) > MOST_DRAWN and FREQUENT not in known.values():
+            # The lower rows would give away which items are frequent.
+            states = {itemset: states[itemset] for itemset in self.rows[0]}
+        return self.graph(states, links, colour)
 
     def graph(self, states: Mapping[Itemset, State], links: Sequence[Link], colour: str) -> Plot:
         key = ", ".join(f"{mark} is {item}" for item, mark in self.marks.items() if mark != item)
         note = f"{key}. " * bool(key) + "Struck out: it holds a rare itemset, so it is never counted."
-        plot = Plot(self.title, "", "", (0, 1), (-len(self.rows) - 0.4, -0.6), axes=False, note=note)
+        title = f"All {kit.count(len(self.places), 'possible itemset')}"
+        if len(self.items) > MOST_DRAWN:
+            title = "The items, and every set of the frequent ones"
+        plot = Plot(title, "", "", (0, 1), (-len(self.rows) - 0.4, -0.6), axes=False, note=note)
         plot.layout["margin"] = {"l": 0, "r": 0, "t": 44, "b": 0}
-        every = [(s, itemset) for itemset in self.places if len(itemset) > 1 for s in subsets(itemset)]
-        for lines, shade, width in ((every, kit.soft(kit.MUTED), 1), (links, colour, 2)):
+        every = [(small, large) for small, large in self.links if large in states]
+        least = LARGE if len(self.items) <= 10 else SMALL
+        for lines, shade, width in ((every, kit.soft(kit.MUTED), 1), (links, colour, 1.5)):
             if lines:
                 plot.segments(
                     [self.places[a] for a, _ in lines], [self.places[b] for _, b in lines], shade, width
@@ -77,7 +100,7 @@ class Lattice:
                     state.name,
                     state.fill,
                     state.symbol,
-                    [max(26, 9 * len(itemset)) for itemset in chosen],
+                    [max(LARGE, 9 * len(c)) if len(c) > 1 else least for c in chosen],
                     ["".join(self.marks[item] for item in itemset) for itemset in chosen],
                     state.outline,
                     textposition="middle center",
@@ -90,21 +113,25 @@ class Lattice:
                 plot.traces[-1]["marker"]["line"]["width"] = 2 if state.name else 1
         return plot
 
-    def bars(self, states: Mapping[Itemset, State]) -> Plot:
-        note = f"With up to {MOST_DRAWN} items, each itemset is drawn."
-        plot = Plot(self.title, "items in the set", "itemsets", note=note)
-        plot.layout |= {"barmode": "stack", "barcornerradius": 0}
-        tally = Counter((len(itemset), state) for itemset, state in states.items())
-        sizes = range(1, len(self.rows) + 1)
-        for name, group, colour, hatch in (
-            ("Frequent", [FREQUENT], kit.GOOD, ""),
-            ("Too rare", [RARE], kit.BAD, "x"),
-            ("Candidate", [CANDIDATE], kit.ACCENT, "."),
-            ("Ruled out", [PRUNED, RULED_OUT], kit.MUTED, "/"),
-            ("Not reached", [OPEN], kit.soft(kit.MUTED), ""),
+    def bars(self, known: Mapping[Itemset, State]) -> Plot:
+        note = f"With up to {MOST_DRAWN} frequent items, each itemset is drawn."
+        plot = Plot(
+            "The candidates of each size, among all possible", "itemsets", "items in the set", note=note
+        )
+        plot.layout |= {"barmode": "stack", "barcornerradius": 0, "legend": {"traceorder": "normal"}}
+        tally = Counter((len(itemset), state) for itemset, state in known.items())
+        sizes = range(1, max(map(len, known), default=1) + 1)
+        untouched = [
+            comb(len(self.items), k) - sum(n for (size, _), n in tally.items() if size == k) for k in sizes
+        ]
+        for name, lengths, colour, hatch in (
+            (FREQUENT.name, [tally[k, FREQUENT] for k in sizes], kit.GOOD, ""),
+            (RARE.name, [tally[k, RARE] for k in sizes], kit.BAD, "x"),
+            (CANDIDATE.name, [tally[k, CANDIDATE] for k in sizes], kit.ACCENT, "."),
+            (PRUNED.name, [tally[k, PRUNED] for k in sizes], kit.MUTED, "/"),
+            ("Not a candidate", untouched, kit.soft(kit.MUTED), ""),
         ):
-            heights = [sum(tally[size, state] for state in group) for size in sizes]
-            plot.bars(
-                [str(s) for s in sizes], heights, name, marker={"color": colour, "pattern": {"shape": hatch}}
-            )
+            if any(lengths):
+                marker = {"color": colour, "pattern": {"shape": hatch}}
+                plot.bars([str(k) for k in sizes], lengths, name, sideways=True, marker=marker, width=0.6)
         return plot

@@ -1,6 +1,7 @@
 """Frequent sequences, found level by level as in Apriori."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from math import inf
 
 from studyapp.demos.apriori.algorithm import Itemset, items_of
 
@@ -30,18 +31,24 @@ def shorter(pattern: Pattern) -> Iterator[Pattern]:
 
 
 def candidates(frequent: Sequence[Pattern], items: Sequence[str]) -> list[Pattern]:
-    """Adds an item, in a new visit or in the last one. Then prunes, as every shorter pattern must be frequent."""
+    """Adds an item, in a new visit or in the last. Then prunes: every shorter pattern must be frequent."""
     later = [(*p, (item,)) for p in frequent for item in items]
     together = [(*p[:-1], (*p[-1], item)) for p in frequent for item in items if item > p[-1][-1]]
     known = set(frequent)
     return [p for p in later + together if known.issuperset(shorter(p))]
 
 
-def levels(histories: Sequence[Pattern], min_count: int) -> Iterator[dict[Pattern, int]]:
-    """The counted candidates with one item, then with two, and so on."""
+class TooManyError(Exception):
+    pass
+
+
+def levels(histories: Sequence[Pattern], min_count: int, most: float = inf) -> Iterator[dict[Pattern, int]]:
+    """The counted candidates with one item, then with two, and so on, up to `most` candidates in all."""
     items = items_of(visit for history in histories for visit in history)
     waiting: list[Pattern] = [((item,),) for item in items]
     while waiting:
+        if (most := most - len(waiting)) < 0:
+            raise TooManyError
         counts = {pattern: support(histories, pattern) for pattern in waiting}
         yield counts
         waiting = candidates([pattern for pattern, n in counts.items() if n >= min_count], items)

@@ -7,11 +7,12 @@ from studyapp.demos.apriori.sequences import Pattern
 from studyapp.demos.kit import Cell, Frame, InputError, Plot, Preset, Run, Scene, Table, Try, count
 from studyapp.demos.kit.panels import Value
 
-MOST_ITEMS, MOST_VISITS, MOST_CANDIDATES, LONGEST = 12, 8, 2000, 12
+MOST_ITEMS, MOST_VISITS, MOST_CANDIDATES = 12, 8, 1000
 PRESETS = {
     "camera": Preset(
         "A camera shop",
-        "camera > bag, lens > tripod\ncamera, card > lens\ncamera > card > bag, lens\nbag > camera > tripod\ncamera > bag, lens",
+        "camera > bag, lens > tripod\ncamera, card > lens\ncamera > card > bag, lens\n"
+        "bag > camera > tripod\ncamera > bag, lens",
     ),
     "textbook": Preset(
         "Textbook: five customers", "30 > 90\n10, 20 > 30 > 40, 60, 70\n30, 50, 70\n30 > 40, 70 > 90\n90"
@@ -25,7 +26,7 @@ PRESETS = {
 
 @dataclass(frozen=True)
 class Params:
-    support: int = kit.slider("Minimum support, in customers", 3, 1, 12)
+    support: int = kit.slider("Minimum support, in customers", 3, 1, 20)
     order: bool = kit.toggle("Respect the order of visits", True)
     customers: list[str] = kit.documents(
         "Customers",
@@ -38,14 +39,14 @@ class Params:
 
 def run(p: Params) -> Run:
     histories = _histories(p)
-    levels: list[dict[Pattern, int]] = []
-    for level in sequences.levels(histories, p.support):
-        levels.append(level)
-        if sum(map(len, levels)) > MOST_CANDIDATES or len(levels) > LONGEST:
-            raise InputError(
-                f"That gives over {MOST_CANDIDATES:,} candidates, or over {LONGEST} items in one. Raise the minimum support.",
-                "support",
-            )
+    try:
+        levels = list(sequences.levels(histories, p.support, MOST_CANDIDATES))
+    except sequences.TooManyError:
+        message = (
+            f"That gives over {MOST_CANDIDATES:,} candidates. "
+            "Raise the minimum support, or take some items out."
+        )
+        raise InputError(message, "support") from None
     frequent = {pattern: n for level in levels for pattern, n in level.items() if n >= p.support}
     frames = [_level(histories, level, size, p.support) for size, level in enumerate(levels, 1)]
     return Run(
@@ -102,7 +103,7 @@ def _level(histories: list[Pattern], level: dict[Pattern, int], size: int, least
     )
     return Frame(
         f"Patterns of {count(size, 'item')}",
-        f"{how} {why} Candidates that reach {count(least, 'customer')}: {kept} of {len(level)}.",
+        f"{how} {why} A minimum of {least} keeps {kept or 'none'} of the {count(len(level), 'candidate')}.",
         [_timeline(histories, best), table],
         [shop.fraction("support", level[best], len(histories))],
         shop.how_many(
@@ -121,8 +122,9 @@ def _end(histories: list[Pattern], frequent: dict[Pattern, int]) -> Frame:
     ]
     return Frame(
         "The maximal patterns",
-        f"The search found {count(len(frequent), 'frequent pattern')}. A maximal one lies inside no other frequent "
-        f"pattern, and all the rest follow from those."
+        f"The search found {count(len(frequent), 'frequent pattern')}. "
+        "A maximal one lies inside no other frequent "
+        "pattern. Every part of it is frequent too, so the maximal ones sum up the rest."
         if frequent
         else "No pattern is frequent. Lower the minimum support.",
         [
@@ -194,14 +196,17 @@ SCRIPT = """
 SCENE = Scene(
     slug="sequential-patterns",
     title="Sequential patterns",
-    point="An association lies within one basket. A sequential pattern runs across a customer's visits, and its order matters.",
-    conventions="A → B means A in one visit and B in any later one. A + B means both in one visit. Support counts customers, not visits.",
+    point="An association lies within one basket. "
+    "A sequential pattern runs across a customer's visits, and its order matters.",
+    conventions="A → B means A in one visit and B in any later one. A + B means both in one visit. "
+    "Support counts customers, not visits.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Forget the order",
-            "With each customer's visits poured into one basket, nothing shows that the camera comes before the lens.",
+            "With each customer's visits poured into one basket, nothing shows that the camera comes before "
+            "the lens.",
             {"order": False},
             step=-1,
         ),
@@ -213,7 +218,8 @@ SCENE = Scene(
         ),
         Try(
             "Shop in any order",
-            "Everyone buys all three goods, but their support is split between the orders. No pair is frequent.",
+            "Everyone buys all three goods, but their support is split between the orders. "
+            "No pair is frequent.",
             {"customers.set": "shuffled"},
             step=1,
             breaks=True,

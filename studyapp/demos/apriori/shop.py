@@ -1,8 +1,7 @@
 """Baskets that the scenes share, and how baskets and rules are read and shown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from studyapp.demos import kit
 from studyapp.demos.apriori.algorithm import Itemset, Rule, items_of
 from studyapp.demos.kit import Cell, InputError, Preset, Question, Table, num, percent
 from studyapp.demos.kit.panels import Value
@@ -21,7 +20,7 @@ NINE = preset(
 BEER = preset(
     "Beer and diapers",
     "beer diapers / bread milk / beer diapers milk / beer crisps diapers / bread diapers milk /"
-    "diapers milk / beer bread diapers / bread milk / beer crisps / diapers bread milk",
+    "diapers milk / beer diapers / bread milk / beer crisps / diapers bread milk",
 )
 TEA = preset("Tea and coffee", "/".join(["coffee tea"] * 3 + ["tea"] + ["coffee"] * 6))
 
@@ -54,19 +53,20 @@ def more(total: int) -> str:
     return f"The first {MOST_ROWS} of {total:,} are shown. " if total > MOST_ROWS else ""
 
 
-def basket_table(baskets: Sequence[Itemset], marked: Itemset = (), title: str = "Baskets") -> Table:
+def basket_table(baskets: Sequence[Itemset], marked: Itemset = ()) -> Table:
     """Marks the items of `marked` in the baskets that hold them all."""
     rows: list[list[Value]] = []
     for i, basket in enumerate(baskets, 1):
         holds = set(marked) <= set(basket)
         rows.append([i, [Cell(item, "focus") if holds and item in marked else item for item in basket]])
-    return Table(title, ["No.", "Items"], rows, f"Marked: every {braces(marked)}." if marked else "")
+    note = f"Marked: the baskets that hold {braces(marked)}." if marked else ""
+    return Table("Baskets", ["No.", "Items"], rows, note)
 
 
-def rule_table(title: str, rules: Sequence[Rule], weak: Mapping[Rule, bool] | None = None) -> Table:
+def rule_table(title: str, rules: Sequence[Rule]) -> Table:
     rows: list[list[Value]] = [
         [
-            Cell(arrow(rule), "struck" if weak and weak[rule] else ""),
+            arrow(rule),
             percent(rule.support),
             percent(rule.confidence),
             Cell(num(rule.lift, 2), "warn" if rule.lift <= 1 else ""),
