@@ -44,7 +44,7 @@ def worlds(network: Network) -> list[World]:
 
 
 def factors(network: Network, world: World) -> list[float]:
-    """P(node's value | its parents' values), for each node. Their product is the world's joint probability."""
+    """P(node's value | its parents' values), for each node. They multiply to the joint probability."""
     chances = {node: table[tuple(world[p] for p in parents)] for node, (parents, table) in network.items()}
     return [chance if world[node] else 1 - chance for node, chance in chances.items()]
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from studyapp.demos import kit
 from studyapp.demos.bayes import algorithm
-from studyapp.demos.kit import Frame, InputError, Panel, Plot, Question, Run, Scene, Try, num, percent, tex
+from studyapp.demos.kit import Frame, InputError, Panel, Plot, Question, Run, Scene, Try, num, percent
 
 PEOPLE, DOWN = 1000, 25
 
 
 @dataclass(frozen=True)
 class Params:
-    ill: int = kit.slider("Ill people in 1,000", 20, 0, PEOPLE, 5)
+    ill: int = kit.slider("Ill people in 1,000", 20, 0, PEOPLE)
     hits: int = kit.slider("The ill who test positive, %", 90, 0, 100)
     alarms: int = kit.slider("The well who test positive, %", 5, 0, 100)
     result: str = kit.choice("Your result", {"positive": "Positive", "negative": "Negative"})
@@ -33,38 +33,49 @@ def run(p: Params) -> Run:
     def panels(stage: int) -> list[Panel]:
         return [_grid(p, true, false, stage), _tree(p, true, false, stage)]
 
+    evidence = num((true + false) / PEOPLE, 5)
     frames = [
         Frame(
             "The prior",
-            f"The hypothesis H is “ill”, and the evidence X will be a {p.result} test. Before any test, all we know is that {p.ill} in 1,000 are ill.",
+            f"The hypothesis H is “ill”, and the evidence X will be a {p.result} test. "
+            f"Before any test, all we know is that {p.ill} in 1,000 are ill.",
             panels(0),
             [rf"P({ill}) = \frac{{{p.ill}}}{{1000}} = {num(prior)}"],
         ),
         Frame(
             "The likelihood",
-            f"Of the ill, {percent(if_ill)} test {p.result}: that is {num(true)} of {p.ill}. This is P(X | H). It is easy to mistake for P(H | X), which is what you want to know.",
+            f"Of the ill, {percent(if_ill)} test {p.result}: that is {num(true)} of {p.ill}. "
+            "This is P(X | H). It is easy to mistake for P(H | X), which is what you want to know.",
             panels(1),
             [rf"P({sign} \mid {ill}) = {num(if_ill)}", rf"{num(if_ill)} \times {p.ill} = {num(true)}"],
         ),
         Frame(
             "The evidence",
-            f"Of the {PEOPLE - p.ill:,} well people, {percent(if_well)} test {p.result} too: that is {num(false)}. Both groups together make P(X).",
+            f"Of the {PEOPLE - p.ill:,} well people, {percent(if_well)} test {p.result} too: that is "
+            f"{num(false)}. Both groups together make P(X).",
             panels(2),
             [
                 rf"P({sign} \mid {well}) = {num(if_well)}",
-                rf"P({sign}) = {num(if_ill)} \times {num(prior)} + {num(if_well)} \times {num(1 - prior)} = {num((true + false) / PEOPLE, 5)}",
+                rf"P({sign}) = {num(if_ill)} \times {num(prior)} + {num(if_well)} \times {num(1 - prior)} "
+                rf"= {evidence}",
             ],
-            Question(f"Who gives more {p.result} results?", ["The ill", "The well"], int(false > true), share)
+            Question(
+                f"The well are tested too. Who gives more {p.result} results?",
+                ["The ill", "The well"],
+                int(false > true),
+                share,
+            )
             if abs(true - false) > 1e-9
             else None,
         ),
         Frame(
             "The posterior",
-            f"You tested {p.result}, so forget everyone who did not. {share} Your chance of being ill goes from {percent(prior, 1)} to {chance}.",
+            f"You tested {p.result}, so forget everyone who did not. "
+            f"{share} Your chance of being ill goes from {percent(prior, 1)} to {chance}.",
             panels(3),
             [
                 rf"P({ill} \mid {sign}) = \frac{{P({sign} \mid {ill})\,P({ill})}}{{P({sign})}}"
-                rf" = \frac{{{num(if_ill)} \times {num(prior)}}}{{{num((true + false) / PEOPLE, 5)}}} = {num(100 * after, 1)}\%"
+                rf" = \frac{{{num(if_ill)} \times {num(prior)}}}{{{evidence}}} = {num(100 * after, 1)}\%"
             ],
             Question(
                 f"You test {p.result}. How likely is it that you are ill?",
@@ -75,10 +86,12 @@ def run(p: Params) -> Run:
         ),
         Frame(
             "Test again",
-            f"The posterior is the next test's prior. If the second test errs independently of the first, another {p.result} result takes the chance to {percent(again, 1)}.",
+            "The posterior is the next test's prior. If the second test errs independently of the first, "
+            f"another {p.result} result takes the chance to {percent(again, 1)}.",
             [_grid(p, true * if_ill, false * if_well, 4), _beliefs([prior, after, again])],
             [
-                rf"P({ill} \mid {sign}{sign}) = \frac{{{num(if_ill)} \times {num(after)}}}{{{num(if_ill)} \times {num(after)} + {num(if_well)} \times {num(1 - after)}}} = {num(100 * again, 1)}\%"
+                rf"P({ill} \mid {sign}{sign}) = \frac{{{num(if_ill)} \times {num(after)}}}{{{num(if_ill)} "
+                rf"\times {num(after)} + {num(if_well)} \times {num(1 - after)}}} = {num(100 * again, 1)}\%"
             ],
         ),
     ]
@@ -90,9 +103,8 @@ def _grid(p: Params, true: float, false: float, stage: int) -> Plot:
     """The ill fill the first columns. In each group, those with the student's result come first."""
     person = np.arange(PEOPLE)
     xy, ill = np.column_stack([person // DOWN, person % DOWN]), person < p.ill
-    marked = (person < int(true + 0.5)) & (stage > 0) | ~ill & (person < p.ill + int(false + 0.5)) & (
-        stage > 1
-    )
+    hits = (person < int(true + 0.5)) & (stage > 0)
+    marked = hits | ~ill & (person < p.ill + int(false + 0.5)) & (stage > 1)
     title = "1,000 people" if stage < 3 else f"Only those who test {p.result}" + " twice" * (stage > 3)
     plot = Plot(
         title,
@@ -153,7 +165,7 @@ def _tree(p: Params, true: float, false: float, stage: int) -> Plot:
 
 
 def _beliefs(chances: list[float]) -> Plot:
-    plot = Plot("The chance that you are ill", "", "%", y_range=(0, 110))
+    plot = Plot("The chance that you are ill", "", "chance, %", y_range=(0, 110))
     return plot.bars(
         ["No test", "One test", "Two tests"],
         [100 * c for c in chances],
@@ -174,14 +186,17 @@ SCRIPT = """
 SCENE = Scene(
     slug="bayes-theorem",
     title="Bayes' theorem",
-    point="To reason from evidence back to its cause, keep only the people with that evidence, and see who they are.",
-    conventions="P(H | X) = P(X | H) P(H) / P(X). H is “ill”, and X is the test result. Counts are expected numbers, so they need not be whole.",
+    point="To reason from evidence back to its cause, keep only the people with that evidence, and see who "
+    "they are.",
+    conventions="P(H | X) = P(X | H) P(H) / P(X). H is “ill”, and X is the test result. "
+    "Counts are expected numbers, so they need not be whole.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Make the illness common",
-            "The test is the same, yet a positive result now means an 89% chance, not 27%. The prior matters that much.",
+            "The test is the same, yet a positive result now means an 89% chance, not 27%. "
+            "The prior matters that much.",
             {"ill": 300},
         ),
         Try(

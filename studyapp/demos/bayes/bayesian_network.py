@@ -1,5 +1,6 @@
 from dataclasses import dataclass
 from math import prod
+from typing import Any
 
 from studyapp.demos import kit
 from studyapp.demos.bayes import algorithm
@@ -7,7 +8,8 @@ from studyapp.demos.bayes.algorithm import Network, World
 from studyapp.demos.kit import Cell, Frame, Panel, Plot, Question, Run, Scene, Table, Try, num, percent
 from studyapp.demos.kit.panels import Value
 
-NODES = {"R": ("Rain", (0.2, 0.85)), "S": ("Sprinkler", (0.8, 0.85)), "W": ("Wet grass", (0.5, 0.15))}
+NODES = {"R": ("Rain", (0.2, 0.81)), "S": ("Sprinkler", (0.8, 0.81)), "W": ("Wet grass", (0.5, 0.19))}
+STATES = {"R": ("It does not rain", "It rains"), "S": ("is off", "runs"), "W": ("dry", "wet")}
 EVIDENCE: dict[str, tuple[str, World]] = {
     "wet": ("The grass is wet", {"W": True}),
     "both": ("The grass is wet, and the sprinkler ran", {"S": True, "W": True}),
@@ -17,7 +19,7 @@ EVIDENCE: dict[str, tuple[str, World]] = {
 }
 
 
-def _chance(label: str, default: float) -> float:
+def _chance(label: str, default: float) -> Any:
     return kit.number(label, default, 0, 1, 0.01)
 
 
@@ -78,7 +80,8 @@ class _Story:
     def start(self) -> Frame:
         return Frame(
             "The network",
-            "An arrow says that one variable depends directly on another. Each node has a table of its chances, given its parents. Together the tables fix the chance of every combination.",
+            "An arrow says that one variable depends directly on another. Each node has a table of its "
+            "chances, given its parents. Together the tables fix the chance of every combination.",
             [self.graph({}, {}), self.joint_table(0), self.tables()],
             [r"P(R, S, W) = P(R)\,P(S \mid R)\,P(W \mid R, S)"],
         )
@@ -93,7 +96,8 @@ class _Story:
         why = "Take one entry from each node's table" + (
             ", and subtract it from 1 where the node is false." if not all(world.values()) else "."
         )
-        story = f"{'It rains' if world['R'] else 'It does not rain'}, the sprinkler {'runs' if world['S'] else 'is off'} and the grass is {'wet' if world['W'] else 'dry'}."
+        said = {node: STATES[node][value] for node, value in world.items()}
+        story = f"{said['R']}, the sprinkler {said['S']} and the grass is {said['W']}."
         labels = {
             node: f"{'yes' if world[node] else 'no'}: {num(f)}"
             for node, f in zip(world, factors, strict=True)
@@ -111,9 +115,10 @@ class _Story:
         terms = [num(joint, 4) for joint, fits in zip(self.joints, self.fits, strict=True) if fits]
         return Frame(
             "Keep the rows that fit",
-            f"{self.words}. That rules out {8 - len(terms)} of the 8 rows, and the rest add up to the chance of the evidence.",
+            f"{self.words}. That rules out {8 - len(terms)} of the 8 rows, and the rest add up to the chance "
+            "of the evidence.",
             self.concluding({}),
-            [f"P({_tex(self.seen)}) = {'+'.join(terms)} = {num(self.evidence, 4)}"],
+            [f"P({_tex(self.seen)}) = {'{+}'.join(terms)} = {num(self.evidence, 4)}"],
         )
 
     def infer(self) -> Frame:
@@ -133,14 +138,15 @@ class _Story:
         }
         return Frame(
             "Did it rain?",
-            f"{self.words}. Of the rows that fit, add up those with rain, and divide by the total of them all. {why}",
+            f"{self.words}. Of the rows that fit, add up those with rain, and divide by the total of them "
+            f"all. {why}",
             self.concluding(labels),
             [
                 rf"P(R \mid {_tex(self.seen)}) = \frac{{P(R, {_tex(self.seen)})}}{{P({_tex(self.seen)})}}"
                 rf" = \frac{{{num(self.with_rain, 4)}}}{{{num(self.evidence, 4)}}} = {num(after)}"
             ],
             Question(
-                f"{self.words}. What does that make rain?",
+                f"{self.words}. Is rain now more or less likely than it was?",
                 ["More likely", "Just as likely", "Less likely"],
                 change,
                 why,
@@ -207,7 +213,7 @@ class _Story:
                 outline=kit.ACCENT if node in seen else kit.INK,
                 meta="decor",
             )
-            plot.text(*place, f"{node}\n{name}\n{below}".strip())
+            plot.text(*place, f"{name}, {node}\n{below}".strip())
         return plot
 
 
@@ -232,24 +238,29 @@ SCRIPT = """
 SCENE = Scene(
     slug="bayesian-network",
     title="Bayesian networks",
-    point="Multiply one entry from each node's table to get a joint probability. Add those up to answer any question.",
-    conventions="R is rain, S the sprinkler and W wet grass. ¬ means “not”. Inference is exact, by listing all eight cases.",
+    point="Multiply one entry from each node's table to get a joint probability. "
+    "Add those up to answer any question.",
+    conventions="R is rain, S the sprinkler and W wet grass. ¬ means “not”. "
+    "Inference is exact, by listing all eight cases.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Explain it away",
-            "Wet grass alone raised rain to 39%. Once you know that the sprinkler ran, rain drops to 7%.",
-            {"seen": "both"},
+            "Here rain and the sprinkler are independent. Wet grass alone raises rain to 40%. "
+            "Once you know that the sprinkler ran, rain falls back to 24%.",
+            {"seen": "both", "s_rain": 0.4},
         ),
         Try(
             "Cut an arrow",
-            "With the same chance in both rows, the sprinkler no longer depends on rain. Seeing it run tells you nothing.",
+            "With the same chance in both rows, the sprinkler no longer depends on rain. "
+            "Seeing it run tells you nothing.",
             {"seen": "sprinkler", "s_rain": 0.4},
         ),
         Try(
             "See the impossible",
-            "These tables allow no wet grass without the sprinkler. When it happens anyway, the network has no answer.",
+            "These tables allow no wet grass without the sprinkler. "
+            "When it happens anyway, the network has no answer.",
             {"seen": "off", "rain": 0, "w_neither": 0},
             breaks=True,
         ),
