@@ -1,4 +1,4 @@
-"""Growing and pruning a classification tree. A category gets a branch for each value; a number is cut in two."""
+"""Growing and pruning a tree. A category gets a branch for each value; a number is cut in two."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -184,7 +184,7 @@ class Verdict:
 
 
 def prune(root: Node, wrong: dict[Node, int]) -> list[Verdict]:
-    """Reduced-error pruning: deepest first, a subtree goes unless it makes fewer mistakes than one leaf would."""
+    """Reduced-error pruning: deepest first, a subtree goes unless it makes fewer mistakes than a leaf."""
     inner = [node for node in root.walk() if node.children]
     opened, verdicts = set(inner), []
     for node in sorted(inner, key=lambda node: -node.depth):

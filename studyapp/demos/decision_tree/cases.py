@@ -23,7 +23,7 @@ def preset(label: str, rows: str) -> Preset:
 
 TENNIS = preset(
     "Textbook: play tennis",
-    "Outlook Temperature Humidity Wind Play / Sunny Hot High Weak No / Sunny Hot High Strong No /"
+    "Outlook Temp Humidity Wind Play / Sunny Hot High Weak No / Sunny Hot High Strong No /"
     "Overcast Hot High Weak Yes / Rain Mild High Weak Yes / Rain Cool Normal Weak Yes /"
     "Rain Cool Normal Strong No / Overcast Cool Normal Strong Yes / Sunny Mild High Weak No /"
     "Sunny Cool Normal Weak Yes / Rain Mild Normal Weak Yes / Sunny Mild Normal Strong Yes /"
@@ -31,10 +31,10 @@ TENNIS = preset(
 )
 LOANS = preset(
     "Loans",
-    "Income Job Home Repaid / 18 casual rents No / 22 steady rents No / 25 casual rents No / 27 steady owns Yes /"
-    "30 casual rents No / 33 steady rents No / 36 casual owns Yes / 38 steady rents No / 44 steady rents Yes /"
-    "47 steady owns Yes / 52 steady rents Yes / 55 casual owns No / 58 steady rents Yes / 63 steady owns Yes /"
-    "70 steady rents Yes / 76 steady rents Yes",
+    "Income Job Home Repaid / 18 casual rents No / 22 steady rents No / 25 casual rents No /"
+    "27 steady owns Yes / 30 casual rents No / 33 steady rents No / 36 casual owns Yes / 38 steady rents No /"
+    "44 steady rents Yes / 47 steady owns Yes / 52 steady rents Yes / 55 casual owns No /"
+    "58 steady rents Yes / 63 steady owns Yes / 70 steady rents Yes / 76 steady rents Yes",
 )
 
 
@@ -73,7 +73,10 @@ def table_control(presets: dict[str, Preset], **more: Any) -> Any:
 
 
 def case_control() -> Any:
-    help = "A value for each attribute, with commas. Left empty, it is the row whose class is ?, or else the first."
+    help = (
+        "A value for each attribute, with commas. "
+        "Left empty, it is the row whose class is ?, or else the first."
+    )
     return kit.text("Case to classify", longest=300, help=help)
 
 
@@ -122,7 +125,9 @@ def shown(value: str | float) -> str:
     return value if isinstance(value, str) else num(value)
 
 
-def table(cases: Cases, rows: Collection[int] | None = None, attribute: int | None = None) -> Table:
+def table(
+    cases: Cases, rows: Collection[int] | None = None, attribute: int | None = None, wide: bool = False
+) -> Table:
     """Greys out all but `rows`, and marks their values of one attribute."""
     lines: list[list[Value]] = []
     chosen = set(range(len(cases)) if rows is None else rows)
@@ -132,4 +137,4 @@ def table(cases: Cases, rows: Collection[int] | None = None, attribute: int | No
             lines.append([*cells, Cell(cases.classes[label], label)])
         else:
             lines.append([Cell(value, "muted") for value in (*cases.row(i), cases.classes[label])])
-    return Table("The cases", [*cases.names, cases.target], lines)
+    return Table("The cases", [*cases.names, cases.target], lines, wide=wide)

@@ -7,21 +7,7 @@ from studyapp.demos import kit
 from studyapp.demos.decision_tree import algorithm, cases, drawing
 from studyapp.demos.decision_tree.algorithm import TINY, Limits, Node, Split
 from studyapp.demos.decision_tree.cases import Case, Cases, shown
-from studyapp.demos.kit import (
-    Cell,
-    Frame,
-    Panel,
-    Plot,
-    Points,
-    Question,
-    Run,
-    Scene,
-    Sheet,
-    Table,
-    Try,
-    count,
-    num,
-)
+from studyapp.demos.kit import Cell, Frame, Panel, Plot, Points, Question, Run, Scene, Table, Try, count, num
 from studyapp.demos.kit.panels import Value
 
 MOST_STEPS = 16
@@ -30,8 +16,9 @@ PRESETS = {
     "tennis": cases.TENNIS,
     "numbers": cases.preset(
         "Loans: income and debt",
-        "Income Debt Repaid / 20 4 No / 24 15 No / 28 27 No / 31 9 No / 34 21 No / 42 6 Yes / 46 14 Yes / 48 26 No /"
-        "53 10 Yes / 57 30 No / 61 17 Yes / 66 4 Yes / 72 12 Yes / 78 28 Yes / 80 19 Yes / 50 22 ?",
+        "Income Debt Repaid / 20 4 No / 24 15 No / 28 27 No / 31 9 No / 34 21 No / 42 6 Yes / 46 14 Yes /"
+        "48 26 No / 53 10 Yes / 57 30 No / 61 17 Yes / 66 4 Yes / 72 12 Yes / 78 28 Yes / 80 19 Yes /"
+        "50 22 ?",
     ),
     "xor": cases.preset(
         "Two switches (XOR)",
@@ -53,7 +40,7 @@ class Params:
     depth: int = kit.slider("Greatest depth", 3, 1, 4)
     alpha: str = kit.choice("Chi-square stop", {"1": "Off", "0.05": "p ≤ 0.05", "0.01": "p ≤ 0.01"})
     case: str = cases.case_control()
-    data: Sheet = cases.table_control(PRESETS, clears=("case",))
+    data: kit.Sheet = cases.table_control(PRESETS, clears=("case",))
 
 
 def run(p: Params) -> Run:
@@ -68,7 +55,7 @@ def run(p: Params) -> Run:
             SCRIPT, **data.for_script(), case=case, measure=p.measure, max_depth=p.depth, alpha=float(p.alpha)
         ),
         {"leaves": len(story.leaves), "prediction": data.classes[path[-1].label]},
-        first=1,
+        first=min(2, len(growth) - 1),
     )
 
 
@@ -80,7 +67,7 @@ class _Story:
         self.tests: dict[Node, list[str]] = {root: []}
         for node in root.walk():
             if node.children:
-                name = data.names[node.split.attribute] + " is" * bool(node.split.values)
+                name = data.names[node.split.attribute] + " =" * bool(node.split.values)
                 for child, answer in zip(node.children, drawing.branches(node.split), strict=True):
                     self.tests[child] = [*self.tests[node], f"{name} {answer}"]
 
@@ -90,8 +77,10 @@ class _Story:
     def panels(self, side: Panel, marked: list[Node], attribute: int | None = None) -> list[Panel]:
         levels = max(1, *(leaf.depth for leaf in self.leaves))
         tree = drawing.tree("The tree", self.data, self.root, self.opened, marked, levels)
-        panels = [tree, side, cases.table(self.data, marked[-1].rows.tolist() if marked else None, attribute)]
-        if len(self.data.names) == 2 and self.data.is_numeric(0) and self.data.is_numeric(1):
+        flat = len(self.data.names) == 2 and self.data.is_numeric(0) and self.data.is_numeric(1)
+        rows = marked[-1].rows.tolist() if marked else None
+        panels = [tree, side, cases.table(self.data, rows, attribute, wide=not flat)]
+        if flat:
             points = Points(np.column_stack(self.data.columns), axes=(self.data.names[0], self.data.names[1]))
             plane = drawing.rectangles(
                 "The same tree, as rectangles", points, self.root, self.opened, marked[-1] if marked else None
@@ -114,7 +103,8 @@ class _Story:
         )
         yield Frame(
             "The root holds every case",
-            f"There are {drawing.tally(root.counts, data)}. With no question asked, the best guess is {data.classes[root.label]}. "
+            f"{drawing.tally(root.counts, data)}. "
+            f"With no question asked, the best guess is {data.classes[root.label]}. "
             "A split should leave groups that are purer than this.",
             self.panels(bars, [root]),
             [drawing.impurity_formula(root.counts, self.p.measure, self.impurity(root))],
@@ -125,7 +115,10 @@ class _Story:
     def split(self, node: Node) -> Frame:
         best, before = node.split, self.impurity(node)
         name = self.data.names[best.attribute]
-        formulas = [rf"\text{{gain}} = {num(before)} - {num(before - best.gain)} = {num(best.gain)}"]
+        formulas = [
+            drawing.mean_formula(best.children, self.p.measure),
+            drawing.gain_formula(before, best.gain),
+        ]
         why = f"At {self.place(node)}, {self.question(best)} gains most."
         if self.p.alpha != "1" and node.stop != "gain":
             statistic, chance = algorithm.chi_square(best.children)
@@ -134,18 +127,29 @@ class _Story:
             )
         if node.children:
             self.opened.add(node)
-            pure = sum(child.stop == "pure" for child in node.children)
+            mixed = sum(child.stop != "pure" for child in node.children)
             title = f"Split on {name}"
             caption = (
-                f"{why} The impurity falls from {num(before)} to a weighted mean of {num(before - best.gain)}. "
-                f"Branches that are pure, and so finished: {pure} of {len(node.children)}."
+                f"{why} The impurity falls from {num(before)} to a weighted mean of "
+                f"{num(before - best.gain)}. "
+                + (
+                    f"That leaves {count(mixed, 'mixed branch', 'mixed branches')}."
+                    if mixed
+                    else "Every branch is now pure, and so finished."
+                )
             )
         elif node.stop == "chance":
             title = f"No split on {name}"
-            caption = f"{why} But chance alone could give such a split: p is above {self.p.alpha}. So the node stays a leaf."
+            caption = (
+                f"{why} But chance alone could give such a split: p is above {self.p.alpha}. "
+                "So the node stays a leaf."
+            )
         else:
             title = "No split helps"
-            caption = f"At {self.place(node)}, no attribute lowers the impurity on its own. The tree looks just one step ahead, so it stops."
+            caption = (
+                f"At {self.place(node)}, no attribute lowers the impurity on its own. "
+                "The tree looks just one step ahead, so it stops."
+            )
         question = None
         if len(node.options) > 1 and sum(option.gain > best.gain - TINY for option in node.options) == 1:
             names = [self.data.names[option.attribute] for option in node.options]
@@ -185,18 +189,22 @@ class _Story:
         )
         return Frame(
             "The finished tree",
-            f"It has {count(len(self.leaves), 'leaf', 'leaves')}, and a leaf predicts its commonest class. Here a node became a leaf where {reasons}.",
+            f"It has {count(len(self.leaves), 'leaf', 'leaves')}, and a leaf predicts its commonest class. "
+            f"Here a node stops growing when {reasons}.",
             self.panels(self.rules(), []),
             [rf"\text{{training accuracy}} = \frac{{{right}}}{{{n}}} = {num(100 * right / n, 0)}\%"],
         )
 
     def trace(self, case: Case, path: list[Node]) -> Iterator[Frame]:
         data, end = self.data, path[-1]
-        who = kit.listed(f"{name} {shown(value)}" for name, value in zip(data.names, case, strict=True))
+        who = kit.listed(f"{name} = {shown(value)}" for name, value in zip(data.names, case, strict=True))
         label = data.classes[end.label]
         for step, node in enumerate(path[:-1], 1):
             a = node.split.attribute
-            why = f"Its {data.names[a]} is {shown(case[a])}, so it takes the branch “{self.tests[path[step]][-1]}”."
+            why = (
+                f"This node asks only about {data.names[a]}, and sends it down the branch "
+                f"{self.tests[path[step]][-1]}."
+            )
             ask = Question(
                 f"A case has {who}. What does the tree predict?",
                 data.classes,
@@ -207,17 +215,24 @@ class _Story:
                 f"Classify a case: ask about {data.names[a]}",
                 f"The case has {who}. {why}",
                 self.panels(self.rules(), path[: step + 1], a),
-                question=ask if step == 1 else None,
+                [_test(data.names[a], case[a], node.split)],
+                ask if step == 1 else None,
             )
+        right, size = end.counts.max(), len(end.rows)
         stuck = " No branch there has its value." * bool(end.children)
         yield Frame(
             f"The tree predicts {label}",
-            f"The case ends at {self.place(end)}.{stuck} The training cases there are {drawing.tally(end.counts, data)}.",
+            f"The case ends at {self.place(end)}.{stuck} Among the training cases there, "
+            f"{drawing.tally(end.counts, data)}.",
             self.panels(self.rules(end), path),
-            [
-                rf"P({kit.tex(label)}) = \frac{{{end.counts.max()}}}{{{len(end.rows)}}} = {num(end.counts.max() / len(end.rows))}"
-            ],
+            [rf"P({kit.tex(label)}) = \frac{{{right}}}{{{size}}} = {num(right / size)}"],
         )
+
+
+def _test(name: str, value: str | float, split: Split) -> str:
+    if isinstance(value, str):
+        return f"{kit.tex(name)} = {kit.tex(value)}"
+    return f"{kit.tex(name)} = {num(value)} {drawing.branches(split)[value > split.threshold]}"
 
 
 SCRIPT = """
@@ -262,27 +277,33 @@ SCENE = Scene(
     slug="decision-tree",
     title="Growing a decision tree",
     point="Ask the one question that leaves the purest groups, then do the same again inside each group.",
-    conventions="A category gets a branch for each value, as in ID3. A number is cut midway between two values, as in CART. "
-    "Entropy is in bits. A tie goes to the first column, and between classes to the first in the alphabet. The chi-square "
-    "stop is CHAID's idea in its plainest form: Pearson's test with no correction, which is rough on so few cases.",
+    conventions="A category gets a branch for each value, as in ID3. "
+    "A number is cut midway between two values, as in CART. "
+    "Entropy is in bits. A tie goes to the first column, and between classes to the first in the alphabet. "
+    "The chi-square "
+    "stop is CHAID's idea in its plainest form: Pearson's test with no correction, which is rough on so "
+    "few cases.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Stop with a chi-square test",
-            "The first split passes the test, with p below 0.05. Ask for 0.01, and even that one is refused.",
-            {"alpha": "0.05", "data.set": "numbers"},
+            "The first split passes, with p = 0.0034. "
+            "The second has p = 0.016, so it is refused and the tree stays at two leaves.",
+            {"alpha": "0.01", "data.set": "numbers"},
             step=2,
         ),
         Try(
             "Grow the textbook's tennis tree",
-            "Outlook comes first. Humidity settles the sunny days and Wind the rainy ones. Temperature is never asked.",
+            "Outlook comes first. Humidity settles the sunny days and Wind the rainy ones. "
+            "The temperature is never asked.",
             {"data.set": "tennis"},
             step=4,
         ),
         Try(
             "Hide the pattern in a pair",
-            "The two switches together decide the light, but neither gains anything alone. A greedy tree never starts.",
+            "The two switches together decide the light, but neither gains anything alone. "
+            "A greedy tree never starts.",
             {"data.set": "xor"},
             step=1,
             breaks=True,

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from studyapp.demos import kit
-from studyapp.demos.decision_tree.algorithm import Node, Split, leaves
+from studyapp.demos.decision_tree.algorithm import Node, Split, impurity, leaves
 from studyapp.demos.decision_tree.cases import Cases
 from studyapp.demos.kit import Plot, Points, num, tex
 
@@ -19,7 +19,24 @@ def branches(split: Split) -> list[str]:
 
 
 def tally(counts: np.ndarray, cases: Cases) -> str:
-    return kit.listed(f"{n} {name}" for n, name in zip(counts, cases.classes, strict=True) if n)
+    shares = (f"{name} for {n}" for n, name in zip(counts, cases.classes, strict=True) if n)
+    return f"{cases.target} is {kit.listed(shares)}"
+
+
+def gain_formula(before: float, gain: float) -> str:
+    """Rounded numbers need not add up, and the sign then says so."""
+    exact = abs(round(before, 3) - round(before - gain, 3) - round(gain, 3)) < 1e-9
+    sign = "=" if exact else r"\approx"
+    return rf"\text{{gain}} = {num(before)} - {num(before - gain)} {sign} {num(gain)}"
+
+
+def mean_formula(children: np.ndarray, measure: str) -> str:
+    sizes, each = children.sum(axis=1), impurity(children, measure)
+    terms = [
+        rf"\tfrac{{{size}}}{{{sizes.sum()}}}({num(value)})" for size, value in zip(sizes, each, strict=True)
+    ]
+    working = "+".join(terms if len(terms) < 4 else [terms[0], r"\dots", terms[-1]])
+    return rf"\text{{mean}} = {working} = {num(sizes @ each / sizes.sum())}"
 
 
 def impurity_formula(counts: np.ndarray, measure: str, value: float) -> str:
@@ -42,10 +59,10 @@ def _cut(text: str, room: int) -> str:
 def tree(
     title: str, cases: Cases, root: Node, opened: set[Node], marked: Collection[Node] = (), levels: int = 1
 ) -> Plot:
-    """Each node stands over the middle of its leaves. One without room for a box is a mark in its class's colour."""
+    """Each node stands over the middle of its leaves. One without room for a box is a mark."""
     ends = leaves(root, opened)
     levels = max(levels, *(leaf.depth for leaf in ends))
-    note = f"Counts are {' | '.join(cases.classes)}."
+    note = f"Each box counts its cases by {cases.target}: {' | '.join(cases.classes)}."
     plot = Plot(title, "", "", (0, len(ends)), (-levels - 0.4, 0.35), axes=False, note=note)
     plot.layout["margin"] = {"l": 0, "r": 0, "t": 8, "b": 0}
     edges: dict[bool, list[tuple[tuple[float, int], tuple[float, int]]]] = {False: [], True: []}
@@ -62,17 +79,15 @@ def tree(
             name = f"{cases.names[node.split.attribute]}?" if node in opened else cases.classes[node.label]
             counts = (" | " if room > 3 * len(node.counts) + 2 else "|").join(map(str, node.counts))
             frame = kit.ACCENT if node in marked else kit.MUTED if node in opened else kit.colour(node.label)
-            ink = kit.INK if node in opened else kit.colour(node.label)
             plot.text(
                 *here,
                 f"{_cut(name, room)}\n{counts}",
-                ink,
                 box=frame,
                 borderpad=2,
-                borderwidth=3 if node in marked else 1.5,
+                borderwidth=3 if node in marked else 2,
             )
             if parent:
-                plot.text(*here, _cut(answer, room + 1), size=11, yshift=28, bgcolor=kit.PAPER, borderpad=0)
+                plot.text(*here, _cut(answer, room + 1), size=11, yshift=30, bgcolor=kit.PAPER, borderpad=0)
         if node in opened:
             for child, text in zip(node.children, branches(node.split), strict=True):
                 left += draw(child, left, here, text)

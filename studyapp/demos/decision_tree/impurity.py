@@ -7,27 +7,13 @@ from studyapp.demos.decision_tree import algorithm, cases, drawing
 from studyapp.demos.decision_tree.algorithm import TINY, Node, Split
 from studyapp.demos.decision_tree.cases import Cases
 from studyapp.demos.decision_tree.drawing import MEASURES
-from studyapp.demos.kit import (
-    Cell,
-    Frame,
-    InputError,
-    Panel,
-    Plot,
-    Preset,
-    Question,
-    Run,
-    Scene,
-    Sheet,
-    Table,
-    Try,
-    num,
-)
+from studyapp.demos.kit import Cell, Frame, InputError, Panel, Plot, Question, Run, Scene, Table, Try, num
 from studyapp.demos.kit.panels import Value
 
 PRESETS = {
     "tennis": cases.TENNIS,
     "loans": cases.LOANS,
-    "days": Preset(
+    "days": kit.Preset(
         "Tennis, with a day column",
         "\n".join(f"{f'D{i}' if i else 'Day'},{row}" for i, row in enumerate(cases.TENNIS.text.splitlines())),
     ),
@@ -49,7 +35,7 @@ PRESETS = {
 class Params:
     measure: str = kit.choice("Impurity", MEASURES)
     score: str = kit.choice("Rank splits by", {"gain": "Gain", "ratio": "Gain ratio"})
-    data: Sheet = cases.table_control(PRESETS)
+    data: kit.Sheet = cases.table_control(PRESETS)
 
 
 def run(p: Params) -> Run:
@@ -78,7 +64,8 @@ class _Story:
     def parent(self) -> Frame:
         return Frame(
             "How mixed is the node?",
-            f"It holds {drawing.tally(self.counts, self.data)}. All three measures are 0 for a pure node, and highest when the classes are equally common.",
+            f"{drawing.tally(self.counts, self.data)}. "
+            "All three measures are 0 for a pure node, and highest when the classes are equally common.",
             self.panels(None, 0),
             [
                 drawing.impurity_formula(self.counts, m, float(algorithm.impurity(self.counts, m)))
@@ -87,13 +74,8 @@ class _Story:
         )
 
     def split(self, i: int) -> Frame:
-        split, n = self.splits[i], len(self.data)
-        each, after = algorithm.impurity(split.children, self.p.measure), self.before - split.gain
-        terms = [
-            rf"\tfrac{{{size}}}{{{n}}}({num(value)})"
-            for size, value in zip(split.children.sum(axis=1), each, strict=True)
-        ]
-        working = "+".join(terms if len(terms) < 4 else [terms[0], r"\dots", terms[-1]])
+        split = self.splits[i]
+        after = self.before - split.gain
         question = None
         if i and abs(split.gain - (last := self.splits[i - 1].gain)) > TINY:
             why = f"{self.names[i]} gains {num(split.gain)}, against {num(last)}."
@@ -105,12 +87,13 @@ class _Story:
             )
         return Frame(
             f"Split on {self.names[i]}",
-            f"Each of the {len(each)} branches counts in proportion to its size, which gives a mean impurity of {num(after)}. "
+            f"Each of the {len(split.children)} branches counts in proportion to its size, which gives a "
+            f"mean impurity of {num(after)}. "
             "The gain is how far that lies below the parent's.",
             self.panels(split, i + 1),
             [
-                rf"\text{{mean}} = {working} = {num(after)}",
-                rf"\text{{gain}} = {num(self.before)} - {num(after)} = {num(split.gain)}",
+                drawing.mean_formula(split.children, self.p.measure),
+                drawing.gain_formula(self.before, split.gain),
             ],
             question,
         )
@@ -124,15 +107,15 @@ class _Story:
             f"{self.names[i]} has the highest {what}, {num(self.scores[i])}",
         )
         caption += ", as the first of a tie." if len(leaders) > 1 else "."
+        spread = num(algorithm.split_information(split.children))
         if split.gain < TINY:
             title, caption = "Nothing gains", "By this measure, no split improves on the parent."
         return Frame(
             title,
-            f"{caption} Gain favours attributes with many values. The gain ratio makes up for some of that, by dividing by the entropy of the branch sizes.",
+            f"{caption} Gain favours attributes with many values. "
+            "The gain ratio makes up for some of that, by dividing by the entropy of the branch sizes.",
             self.panels(split, len(self.splits)),
-            [
-                rf"\text{{gain ratio}} = \frac{{{num(split.gain)}}}{{{num(algorithm.split_information(split.children))}}} = {num(self.ratios[i])}"
-            ],
+            [rf"\text{{gain ratio}} = \frac{{{num(split.gain)}}}{{{spread}}} = {num(self.ratios[i])}"],
         )
 
     def panels(self, split: Split | None, done: int) -> list[Panel]:
@@ -214,7 +197,9 @@ SCRIPT = """
 
     def impurity(labels):
         p = np.unique(labels, return_counts=True)[1] / len(labels)
-        return {"entropy": -(p * np.log2(p)).sum(), "gini": 1 - (p**2).sum(), "error": 1 - p.max()}[measure]
+        if measure == "entropy":
+            return -(p * np.log2(p)).sum()
+        return 1 - ((p**2).sum() if measure == "gini" else p.max())
 
     def gain(branch):
         return impurity(y) - sum((branch == b).mean() * impurity(y[branch == b]) for b in set(branch))
@@ -229,27 +214,32 @@ SCRIPT = """
 SCENE = Scene(
     slug="impurity",
     title="Impurity and gain",
-    point="A split is worth the impurity that it removes: the parent's, less the size-weighted mean of its branches'.",
-    conventions="Entropy uses logs to base 2, and 0 log 0 is 0. Error is the share outside the commonest class. A number is cut in two where it gains most.",
+    point="A split is worth the impurity that it removes: the parent's, less the size-weighted mean of its "
+    "branches'.",
+    conventions="Entropy uses logs to base 2, and 0 log 0 is 0. Error is the share outside the commonest "
+    "class. A number is cut in two where it gains most.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Split on an ID",
-            "Each day gets a pure branch of its own, so Day has the greatest possible gain. It predicts nothing about a new day.",
+            "Each day gets a pure branch of its own, so Day has the greatest possible gain. "
+            "It predicts nothing about a new day.",
             {"data.set": "days"},
             step=-1,
             breaks=True,
         ),
         Try(
             "See why size matters",
-            "Boat has a pure branch, but of one case. A plain mean would choose it, while the weighted mean chooses Job.",
+            "Boat has a pure branch, but of one case. "
+            "A plain mean would choose it, while the weighted mean chooses Job.",
             {"data.set": "lopsided"},
             step=1,
         ),
         Try(
             "Measure by error",
-            "The split isolates six sure cases, yet gains 0, as Yes leads in both branches. Entropy and Gini do see the progress.",
+            "The split isolates six sure cases, yet gains 0, as Yes leads in both branches. "
+            "Entropy and Gini do see the progress.",
             {"data.set": "blind", "measure": "error"},
             step=1,
             breaks=True,

@@ -18,7 +18,6 @@ from studyapp.demos.kit import (
     Try,
     count,
     num,
-    percent,
     toys,
 )
 
@@ -27,11 +26,11 @@ DEEPEST, MOST_VERDICTS = 10, 20
 
 @dataclass(frozen=True)
 class Params:
-    shape: str = kit.choice("Data", toys.CLASS_SHAPES, clears=("data",))
+    shape: str = kit.choice("Data", toys.CLASS_SHAPES, "moons", clears=("data",))
     noise: int = kit.slider("Wrong labels, %", 15, 0, 30, 5, clears=("data",))
     least_gain: float = kit.slider("Pre-pruning: least gain for a split", 0.0, 0, 0.3, 0.01)
     judge: str = kit.choice("Post-pruning: judge on", {"validation": "Validation", "training": "Training"})
-    seed: int = kit.seed(default=1, clears=("data",))
+    seed: int = kit.seed(default=22, clears=("data",))
     data: Points | None = kit.own_points(classes=4)
 
 
@@ -63,7 +62,7 @@ def run(p: Params) -> Run:
 class _Story:
     def __init__(self, p: Params, points: Points, trains: np.ndarray) -> None:
         self.p, self.points = p, points
-        self.data = Cases(points.axes, list(points.xy.T), points.labels, points.classes)
+        self.data = Cases(points.axes, list(points.xy.T), points.labels, points.classes, "class")
         self.rows = {"training": np.flatnonzero(trains), "validation": np.flatnonzero(~trains)}
         self.root = algorithm.grow(self.data, "gini", Limits(DEEPEST, p.least_gain), self.rows["training"])
         self.wrong = {
@@ -90,18 +89,22 @@ class _Story:
 
     def formulas(self, errors: tuple[float, ...]) -> list[str]:
         return [
-            rf"\text{{{name} error}} = \frac{{{round(error * len(rows))}}}{{{len(rows)}}} = {num(100 * error, 0)}\%"
+            rf"\text{{{name} error}} = \frac{{{round(error * len(rows))}}}{{{len(rows)}}} "
+            rf"= {num(100 * error, 0)}\%"
             for (name, rows), error in zip(self.rows.items(), errors, strict=True)
         ]
 
     def grow(self, depth: int) -> Frame:
         size, training, validation = self.growth[depth]
-        caption = f"With {count(size, 'leaf', 'leaves')}, the tree gets {percent(training)} of its training cases wrong, and {percent(validation)} of the held-back ones."
+        caption = (
+            f"With {count(size, 'leaf', 'leaves')}, the tree gets {kit.percent(training)} of its training "
+            f"cases wrong, and {kit.percent(validation)} of the held-back ones."
+        )
         title, question = f"Grow to depth {depth}", None
         if depth:
             before = self.growth[depth - 1][2]
             change = (validation >= before) + (validation > before)
-            why = f"It goes from {percent(before)} to {percent(validation)}."
+            why = f"It goes from {kit.percent(before)} to {kit.percent(validation)}."
             question = Question(
                 "One level deeper: what does the validation error do?",
                 ["Falls", "Stays", "Rises"],
@@ -112,13 +115,16 @@ class _Story:
             best = min(self.growth, key=lambda score: score[2])
             title = "Growth stops" if self.p.least_gain else "Fully grown"
             if best[2] < validation:
-                caption += f" It overfits: with {count(best[0], 'leaf', 'leaves')} the validation error was {percent(best[2])}."
+                caption += (
+                    f" It overfits: with {count(best[0], 'leaf', 'leaves')} the validation error was "
+                    f"{kit.percent(best[2])}."
+                )
             if any(node.stop == "gain" for node in self.root.walk()):
                 caption += " Some mixed leaves have no split that gains enough."
         return Frame(
             title,
             caption,
-            self.panels(self.stages[depth], "training", depth + 1, 0),
+            self.panels(self.stages[depth], depth + 1, 0),
             self.formulas((training, validation)),
             question,
         )
@@ -127,7 +133,10 @@ class _Story:
         verdict: Verdict = self.verdicts[i]
         opened = self.verdicts[i - 1].opened if i else self.stages[-1]
         below, judge = sum(verdict.below), self.p.judge
-        facts = f"its {len(verdict.below)} leaves make {count(below, f'{judge} mistake')}, and a single leaf would make {verdict.alone}"
+        facts = (
+            f"{len(verdict.below)} leaves make {count(below, f'{judge} mistake')}, and a single leaf would "
+            f"make {verdict.alone}"
+        )
         outcome = (
             "The split does not help, so it goes." if verdict.cut else "The split earns its place, and stays."
         )
@@ -138,46 +147,50 @@ class _Story:
         return Frame(
             "Prune this subtree" if verdict.cut else "Keep this subtree",
             f"{skipped}Pruning tests each split, deepest first. Under the marked node, {facts}. {outcome}",
-            self.panels(opened, judge, len(self.growth), i + 2, verdict.node),
+            self.panels(opened, len(self.growth), i + 2, verdict.node),
             [
                 rf"\text{{mistakes as a subtree}} = {terms}{below}",
                 rf"\text{{mistakes as a leaf}} = {verdict.alone}",
             ],
             Question(
-                f"The next subtree: {facts}. Is it pruned?", ["Pruned", "Kept"], int(not verdict.cut), outcome
+                f"In the next subtree, {facts}. Is it pruned?",
+                ["Pruned", "Kept"],
+                int(not verdict.cut),
+                outcome,
             ),
         )
 
     def end(self) -> Frame:
         (size, _, error), (kept, *errors) = self.path[0], self.path[-1]
         caption = (
-            f"Pruning takes the tree from {size} leaves to {kept}, and the validation error from {percent(error)} to {percent(errors[1])}."
+            f"Pruning takes the tree from {size} leaves to {kept}, and the validation error from "
+            f"{kit.percent(error)} to {kit.percent(errors[1])}."
             if kept < size
             else "Nothing was pruned."
         )
         moral = (
-            "The validation cases were used to choose the tree, so a fair estimate of its error needs a third, untouched test set."
+            "The validation cases were used to choose the tree, so a fair estimate of its error needs a "
+            "third, untouched test set."
             if self.p.judge == "validation"
-            else "A split is never worse on the cases that it was fitted to, so they can't reveal overfitting."
+            else "A split is never worse on the cases that it was fitted to, so they can't reveal "
+            "overfitting."
         )
         opened = self.verdicts[-1].opened if self.verdicts else set()
         return Frame(
             "After pruning",
             f"{caption} {moral}",
-            self.panels(opened, "validation", len(self.growth), len(self.path)),
+            self.panels(opened, len(self.growth), len(self.path)),
             self.formulas(tuple(errors)),
         )
 
-    def panels(
-        self, opened: set[Node], shown: str, grown: int, pruned: int, marked: Node | None = None
-    ) -> list[Panel]:
+    def panels(self, opened: set[Node], grown: int, pruned: int, marked: Node | None = None) -> list[Panel]:
         tree = drawing.tree(
             "The tree", self.data, self.root, opened, [marked] if marked else [], len(self.stages) - 1
         )
-        plane = drawing.rectangles(
-            f"Its regions, with the {shown} cases", self.points, self.root, opened, marked
-        )
-        plane.traces += self.dots[shown]
+        regions = drawing.rectangles("", self.points, self.root, opened, marked)
+        planes = [Plot(f"Its regions, with the {name} cases") for name in self.dots]
+        for plane, dots in zip(planes, self.dots.values(), strict=True):
+            plane.traces, plane.layout = regions.traces + dots, regions.layout
         top = 110 * max(max(score[1:]) for score in self.growth + self.path) or 1
         errors = Plot(
             "Error against size", "leaves", "error, %", (0.5, self.growth[-1][0] + 0.5), (-0.03 * top, top)
@@ -191,12 +204,12 @@ class _Story:
             errors.line(
                 sizes,
                 100 * validation,
-                "Validation, pruning",
+                "While pruning",
                 kit.ACCENT,
                 dots=True,
                 marker={"symbol": "diamond", "size": 9},
             )
-        return [tree, errors, plane]
+        return [tree, errors, *planes]
 
 
 SCRIPT = """
@@ -231,19 +244,22 @@ SCENE = Scene(
     slug="tree-pruning",
     title="Pruning a tree",
     point="A full tree learns the noise. Held-back cases show which branches to cut.",
-    conventions=f"Rows go to training and validation by turns, up to four at a time. Splits use Gini, to a depth of at most {DEEPEST}. "
+    conventions="Rows go to training and validation by turns, up to four at a time. "
+    f"Splits use Gini, to a depth of at most {DEEPEST}. "
     "Post-pruning is reduced-error pruning, and a tie goes to the smaller tree.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Stop early instead",
-            "Asking each split for a gain of 0.1 gives a small tree at once. The hard part is to know that number beforehand.",
+            "Asking each split for a gain of 0.1 gives a small tree at once. "
+            "The hard part is to know that number beforehand.",
             {"least_gain": 0.1},
         ),
         Try(
             "Stop early on a chessboard",
-            "No first split gains enough, so the tree is a single leaf. Set the least gain to 0, and later splits pay off.",
+            "No first split gains enough, so the tree is a single leaf. "
+            "Set the least gain to 0, and later splits pay off.",
             {"shape": "xor", "noise": 0, "least_gain": 0.1},
             breaks=True,
         ),
