@@ -11,10 +11,11 @@ import snowballstemmer
 Tokens = list[str]
 WORD = r"[^\W_]+(?:'[^\W_]+)*"
 # Like most such lists, this one holds "not".
-STOP_WORDS = frozenset(
-    "a all an and are as at be been but by can did do for from had has have he her his i if in is it its me my no not "  # noqa: SIM905
-    "of on or our she so that the their them they this to too us very was we were will with you your".split()
-)
+STOP_LIST = """
+    a all an and are as at be been but by can did do for from had has have he her his i if in is it its me my
+    no not of on or our she so that the their them they this to too us very was we were will with you your
+"""
+STOP_WORDS = frozenset(STOP_LIST.split())
 LOGS = {"log10": np.log10, "log2": np.log2, "log": np.log}
 
 

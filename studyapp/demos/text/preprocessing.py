@@ -13,11 +13,13 @@ from studyapp.demos.text.algorithm import STOP_WORDS, Tokens
 PRESETS = {
     "mining": Preset(
         "Four sentences",
-        "We are mining the data for patterns.\nShe mined a pattern in the data!\nThe cats chased a ball.\nA cat chases the balls, and the dog.",
+        "We are mining the data for patterns.\nShe mined a pattern in the data!\nThe cats chased a ball.\n"
+        "A cat chases the balls, and the dog.",
     ),
     "bank": Preset(
         "One word, two meanings",
-        "We fished from the bank.\nThe bank refused my loan.\nA lender denied me credit.\nThey angled by the riverside.",
+        "We fished from the bank.\nThe bank refused my loan.\nA lender denied me credit.\n"
+        "They angled by the riverside.",
     ),
     "not": Preset(
         "Opposite reviews",
@@ -111,7 +113,8 @@ class _Story:
         panels = self.step("Raw", self.tokens, self.tokens)
         return Frame(
             "The corpus",
-            f"A model needs a table, and text has no columns. Cutting at the spaces gives {count(self.sizes['Raw'], 'different term')}, "
+            "A model needs a table, and text has no columns. "
+            f"Cutting at the spaces gives {count(self.sizes['Raw'], 'different term')}, "
             "but a capital or a comma is enough to make a word look new.",
             panels,
         )
@@ -119,7 +122,10 @@ class _Story:
     def tokenise(self) -> Frame:
         tokens = matrix.read(self.documents)
         panels = self.step("Tokens", tokens, tokens)
-        caption = f"Keep the runs of letters and digits, in lower case, and drop the punctuation. That gives {count(sum(map(len, tokens)), 'token')}."
+        caption = (
+            "Keep the runs of letters and digits, in lower case, and drop the punctuation. "
+            f"That gives {count(sum(map(len, tokens)), 'token')}."
+        )
         return Frame("Tokenise", caption, panels, self.change())
 
     def drop(self) -> Frame:
@@ -140,7 +146,7 @@ class _Story:
         if gone and kept:
             options = sorted([gone[-1], *kept[:3]])
             question = Question(
-                "Which of these is a stop word?",
+                "Which of these is on the stop list?",
                 options,
                 options.index(gone[-1]),
                 "It serves the grammar, and names no topic.",
@@ -157,12 +163,13 @@ class _Story:
         stems = algorithm.stems(self.tokens)
         merged = [stem for stem, n in Counter(stems.values()).items() if n > 1]
         chips = [
-            [t if stems[t] == t else Cell(f"{t} → {stems[t]}", "focus") for t in tokens]
-            for tokens in self.tokens
+            [_stemmed(token, stems) for token in algorithm.tokenise(document)] for document in self.documents
         ]
         panels = self.step("Stems", [[stems[t] for t in tokens] for tokens in self.tokens], chips, merged)
         found, question = "Here no two words share a stem.", None
         if merged:
+            # A stem that is not itself among the words shows most.
+            merged.sort(key=lambda stem: stem in stems)
             family = [word for word in stems if stems[word] == merged[0]]
             found = f"Now {kit.listed(f'“{word}”' for word in family)} count as one term, “{merged[0]}”."
             options = sorted([family[1], *[word for word in stems if word not in family][:3]])
@@ -172,7 +179,7 @@ class _Story:
                 )
         return Frame(
             "Stem",
-            f"Rules cut the endings off, and what is left need not be a word. {found}",
+            f"Rules cut the endings off the words that remain. A stem need not be a real word. {found}",
             panels,
             self.change(),
             question,
@@ -187,7 +194,8 @@ class _Story:
         pairs, options = max(size - 1, 0), [str(n) for n in range(max(size - 2, 0), size + 3)]
         return Frame(
             "Add n-grams",
-            f"Each run of up to {longest} neighbouring tokens becomes a term, and is counted like any word. That keeps a little of the word order, and the price is a larger matrix.",
+            f"Each run of up to {longest} neighbouring tokens becomes a term, and is counted like any word. "
+            "That keeps a little of the word order, and the price is a larger matrix.",
             panels,
             self.change(),
             Question(
@@ -200,22 +208,33 @@ class _Story:
 
     def bag(self) -> Frame:
         terms, counts = algorithm.count_matrix(self.tokens)
-        caption = "Each document is now a column of counts, ready for a classifier. The counts know spelling, not meaning: homonyms share a term, and synonyms don't."
+        caption = (
+            "Each document is now a column of counts, ready for a classifier. "
+            "The counts know spelling, not meaning: homonyms share a term, and synonyms don't."
+        )
         shared, formulas = [], []
         if len(counts) > 1:
             alike = np.triu(algorithm.cosines(counts), 1).round(9)
             i, j = divmod(int(alike.argmax()), len(counts))
             if alike[i, j]:
                 shared = [term for term, a, b in zip(terms, counts[i], counts[j], strict=True) if a and b]
-                caption += f" No two look more alike than D{i + 1} and D{j + 1}, which share {count(len(shared), 'term')}."
+                caption += (
+                    f" No two look more alike than D{i + 1} and D{j + 1}, which share "
+                    f"{count(len(shared), 'term')}."
+                )
                 lengths = rf"\sqrt{{{counts[i] @ counts[i]}}}\,\sqrt{{{counts[j] @ counts[j]}}}"
-                formulas = [
-                    rf"\cos(D_{i + 1}, D_{j + 1}) = \frac{{{counts[i] @ counts[j]}}}{{{lengths}}} = {num(alike[i, j], 2)}"
-                ]
+                quotient = rf"\frac{{{counts[i] @ counts[j]}}}{{{lengths}}}"
+                formulas = [rf"\cos(D_{i + 1}, D_{j + 1}) = {quotient} = {num(alike[i, j], 2)}"]
         chips = [[Cell(t, "focus") if t in shared else t for t in sorted(tokens)] for tokens in self.tokens]
         return Frame(
             "A bag of words", caption, self.step(list(self.sizes)[-1], self.tokens, chips, shared), formulas
         )
+
+
+def _stemmed(token: str, stems: dict[str, str]) -> str | Cell:
+    if token not in stems:
+        return Cell(token, "struck")
+    return token if stems[token] == token else Cell(f"{token} → {stems[token]}", "focus")
 
 
 SCRIPT = """
@@ -235,29 +254,34 @@ SCRIPT = """
 SCENE = Scene(
     slug="text-preprocessing",
     title="From text to a term matrix",
-    point="Cut text into tokens, drop the empty words and merge the forms of the rest. Then it can be counted like any table.",
-    conventions="Terms are rows here; a document-term matrix is the same table on its side. The stop list is short and English, "
+    point="Cut text into tokens, drop the stop words and merge the forms of the rest. "
+    "Then it can be counted like any table.",
+    conventions="Terms are rows here; a document-term matrix is the same table on its side. "
+    "The stop list is short and English, "
     "and the stemmer is Snowball's. N-grams are made last, so they can bridge a dropped word.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Use one word in two senses",
-            "D1 and D2 are linked by “bank”, which means different things. D2 and D3 say the same, and share no term.",
+            "D1 and D2 are linked by “bank”, which means different things. "
+            "D2 and D3 say the same, and share no term.",
             {"documents.set": "bank"},
             step=-1,
             breaks=True,
         ),
         Try(
             "Lose a “not”",
-            "“not” is a stop word, so praise and complaint get the same counts. Keep the stop words to tell them apart.",
+            "“not” is a stop word, so praise and complaint get the same counts. "
+            "Keep the stop words to tell them apart.",
             {"documents.set": "not"},
             step=-1,
             breaks=True,
         ),
         Try(
             "Keep the order with bigrams",
-            "D1 and D2 have the same single words. Only pairs such as “dog bit” and “man bit” tell them apart.",
+            "D1 and D2 have the same single words. "
+            "Only pairs such as “dog bit” and “man bit” tell them apart.",
             {"documents.set": "order", "longest": 2},
             step=-2,
         ),

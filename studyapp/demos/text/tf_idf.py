@@ -9,7 +9,6 @@ from studyapp.demos.kit import (
     InputError,
     Panel,
     Plot,
-    Preset,
     Question,
     Run,
     Scene,
@@ -25,11 +24,12 @@ from studyapp.demos.text import algorithm, matrix
 MOST_BARS = 10
 LOGS = {"log10": r"\log_{10}", "log2": r"\log_2", "log": r"\ln", "ratio": ""}
 PRESETS = {
-    "pets": Preset(
+    "pets": kit.Preset(
         "Four sentences",
-        "The cat saw the mouse, and the mouse ran.\nThe dog saw the cat.\nThe dog ran and ran.\nThe cat and the dog slept.",
+        "The cat saw the mouse, and the mouse ran.\nThe dog saw the cat.\nThe dog ran and ran.\n"
+        "The cat and the dog slept.",
     ),
-    "typo": Preset(
+    "typo": kit.Preset(
         "A typing slip",
         "Teh tree splits the data.\nThe tree splits the cases.\nThe data has cases.\nThe tree fits the data.",
     ),
@@ -38,7 +38,7 @@ PRESETS = {
 
 @dataclass(frozen=True)
 class Params:
-    follow: int = kit.slider("Follow document", 1, 1, 8)
+    follow: int = kit.number("Follow document", 1, 1, 8)
     tf: str = kit.choice("TF", {"count": "Count", "share": "Share of the words"})
     log: str = kit.choice(
         "IDF",
@@ -88,15 +88,16 @@ class _Story:
         self.own = own[:MOST_BARS] if self.best in own[:MOST_BARS] else [*own[: MOST_BARS - 1], self.best]
 
     def frequency(self) -> Frame:
-        below = f"/{len(self.tokens[self.d])} = " if self.p.tf == "share" else ""
+        tf = {t: num(self.tf[self.d, t]) for t in self.pair}
+        if self.p.tf == "share":
+            size = len(self.tokens[self.d])
+            tf = {t: rf"\frac{{{self.counts[self.d, t]}}}{{{size}}} = {value}" for t, value in tf.items()}
         return Frame(
             "Term frequency",
-            f"TF says how much a document uses a term. In D{self.p.follow} no term beats “{self.terms[self.common]}”, but being frequent is not the same as being telling.",
+            f"TF says how much a document uses a term. In D{self.p.follow} no term beats "
+            f"“{self.terms[self.common]}”, but being frequent is not the same as being telling.",
             self.panels("TF", self.tf[self.d], self.tf, {}),
-            [
-                rf"\text{{tf}}({tex(self.terms[t])}) = {f'{self.counts[self.d, t]}{below}' * bool(below)}{num(self.tf[self.d, t])}"
-                for t in self.pair
-            ],
+            [rf"\text{{tf}}({tex(self.terms[t])}) = {value}" for t, value in tf.items()],
         )
 
     def spread(self) -> Frame:
@@ -115,10 +116,12 @@ class _Story:
     def rarity(self) -> Frame:
         return Frame(
             "Inverse document frequency",
-            f"IDF turns df upside down, so a rare term scores high. A term that is in every document tells none apart, and gets {int(self.p.log == 'ratio')}.",
+            "IDF turns df upside down, so a rare term scores high. "
+            f"A term that is in every document tells none apart, and gets {int(self.p.log == 'ratio')}.",
             self.panels("IDF", self.idf, self.tf, {"IDF": self.idf}),
             [
-                rf"\text{{idf}}({tex(self.terms[t])}) = {LOGS[self.p.log]} \frac{{{self.n}}}{{{self.df[t]}}} = {num(self.idf[t])}"
+                rf"\text{{idf}}({tex(self.terms[t])}) = {LOGS[self.p.log]} \frac{{{self.n}}}{{{self.df[t]}}} "
+                rf"= {num(self.idf[t])}"
                 for t in self.pair
             ],
         )
@@ -147,7 +150,8 @@ class _Story:
             f"A term weighs most where it is frequent in the document and rare in the corpus. {verdict}",
             self.panels("TF × IDF", weights, self.weights, {"IDF": self.idf}),
             [
-                rf"w({tex(self.terms[t])}) = {num(self.tf[self.d, t])} \times {num(self.idf[t])} = {num(weights[t])}"
+                rf"w({tex(self.terms[t])}) = {num(self.tf[self.d, t])} \times {num(self.idf[t])} "
+                rf"= {num(weights[t])}"
                 for t in self.pair
             ],
             question,
@@ -172,10 +176,15 @@ class _Story:
         place = {term: t for t, term in enumerate(self.terms)}
         top = cells.max() or 1
         rows: list[list[Value]] = [
-            [label, [Cell(token, shade=cells[d, place[token]] / top) for token in tokens]]
+            [label, [_chip(token, cells[d, place[token]] / top) for token in tokens]]
             for d, (label, tokens) in enumerate(zip(matrix.names(self.n), self.tokens, strict=True))
         ]
         return [bars, table, Table("The documents, shaded as in the matrix", ["", "Tokens"], rows, wide=True)]
+
+
+def _chip(token: str, weight: float) -> Cell:
+    """Even a small weight gets a tint, so that it stands apart from none at all."""
+    return Cell(token, shade=0.2 + 0.8 * weight) if weight else Cell(token, "muted")
 
 
 SCRIPT = """
@@ -196,8 +205,10 @@ SCENE = Scene(
     slug="tf-idf",
     title="TF-IDF",
     point="A word describes a document if it is frequent there and rare elsewhere.",
-    conventions="N is the number of documents. Terms are rows here; a document-term matrix is the same table on its side. Stop words "
-    "are kept, and nothing is stemmed. Books differ on the log. scikit-learn also smooths, adds 1 and rescales, so its numbers differ.",
+    conventions="N is the number of documents. Terms are rows here; a document-term matrix is the same table "
+    "on its side. Stop words "
+    "are kept, and nothing is stemmed. Books differ on the log. "
+    "scikit-learn also smooths, adds 1 and rescales, so its numbers differ.",
     params=Params,
     run=run,
     tries=[
@@ -207,8 +218,14 @@ SCENE = Scene(
             {"log": "ratio"},
         ),
         Try(
+            "Follow another document",
+            "In D3, “ran” occurs twice and is missing from half of the documents, so it comes out on top.",
+            {"follow": 3},
+        ),
+        Try(
             "Misspell a word",
-            "“teh” is in just one document, so it gets the top weight. IDF rewards rarity, whether or not it means anything.",
+            "“teh” is in just one document, so it gets the top weight. "
+            "IDF rewards rarity, whether or not it means anything.",
             {"documents.set": "typo"},
             breaks=True,
         ),
