@@ -8,6 +8,7 @@ from studyapp.demos.graph import (
     algorithm,
     basics,
     crawling,
+    drawing,
     layout,
     link_prediction,
     metrics,
@@ -156,3 +157,18 @@ def test_the_notices_on_prediction_are_true():
     assert (fay, gus) == pytest.approx(1 / np.log([3, 4]))
     for pair, _, score in tried(link_prediction.SCENE, 1).frames[-1].panels[1].rows:
         assert (len({name.islower() for name in pair.split(" – ")}) == 1) == (score.value > 0)
+
+
+def test_the_crawl_quiz_asks_for_the_page_after_the_one_shown():
+    crawl = run(crawling.SCENE)
+    asked = [(step, frame.question) for step, frame in enumerate(crawl.frames) if frame.question]
+    assert len(asked) > 3
+    for step, question in asked:
+        order = crawl.result[question.prompt.split()[1].capitalize()]
+        assert question.options[question.answer] == order[step + 1]
+
+
+def test_a_number_stands_on_the_side_that_the_edges_leave_free():
+    picture = drawing.Picture("", ["a", "b"], np.array([[0, 1], [0, 0]])).edges(np.array([[0, 1], [0, 0]]))
+    above, below = picture.numbers(["1", "2"]).layout["annotations"]
+    assert above["yshift"] > 0 > below["yshift"]

@@ -67,7 +67,8 @@ class _Story:
 
     def weighted(self) -> Frame:
         plot, row = self.picture(), self.weights[self.node]
-        widths = (1 + 4 * self.weights / (self.weights.max() or 1)).round() * (self.weights > 0)
+        widths = (1 + 3 * self.weights / (self.weights.max() or 1)).round() * (self.weights > 0)
+        plot.drawn |= self.weights > 0
         for width in np.unique(widths[widths > 0]):
             plot.edges((widths == width).astype(int), width=float(width), arrows=True)
         for start, end in np.argwhere(self.weights):
@@ -77,7 +78,7 @@ class _Story:
             "A weight says how strong an edge is, and takes the place of the 1 in the matrix. The weights "
             f"that leave {self.name} add up to {num(row.sum())}.",
             [self.with_nodes(plot), self.matrix(self.weights)],
-            [rf"\text{{strength}}({tex(self.name)}) = {drawing.total(row[row > 0])}"],
+            [rf"\text{{strength}}({tex(self.name)}) = {drawing.summed(row[row > 0])}"],
         )
 
     def bipartite(self) -> Frame:
@@ -90,8 +91,9 @@ class _Story:
         if clashes.any():
             a, b = np.argwhere(clashes)[0]
             verdict = (
-                f"Neighbours {self.names[a]} and {self.names[b]} land in the same set. They lie on a cycle of "
-                "odd length, so no split works: the graph is unipartite."
+                f"Neighbours {self.names[a]} and {self.names[b]} land in the same set. "
+                "They lie on a cycle of "
+                "odd length, so no split works: the graph is not bipartite."
             )
         else:
             verdict = "No edge stays inside a set, so the graph is bipartite."

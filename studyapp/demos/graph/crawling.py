@@ -9,6 +9,7 @@ from studyapp.demos.kit import Cell, Frame, Graph, Question, Run, Scene, Table, 
 
 GRAPHS = {"site": samples.SITE, "calendar": samples.CALENDAR, "island": samples.ISLAND}
 BREADTH, DEPTH = "Breadth-first", "Depth-first"
+STORES = {BREADTH: "queue", DEPTH: "stack"}
 
 
 @dataclass(frozen=True)
@@ -58,38 +59,51 @@ class _Story:
             [
                 way,
                 [Cell(self.names[fetch.page], group) for fetch in crawl[: step + 1]],
-                sorted(self.names[page] for page in crawl[step].frontier) or "nothing",
+                [self.names[page] for page in crawl[step].frontier] or "nothing",
             ]
             for group, (way, crawl) in enumerate(self.crawls.items())
         ]
         table = Table(
-            "The two crawls", ["Crawler", "Downloaded, in order", "Waiting, A to Z"], rows, wide=True
+            "The two crawls", ["Crawler", "Downloaded, in order", "Waiting, next first"], rows, wide=True
         )
         return Frame(
             f"Download {step + 1}",
             caption,
             [self.picture(BREADTH, step), self.picture(DEPTH, step), table],
-            question=self.question(DEPTH if step % 2 == 0 else BREADTH, step) if step else None,
+            [self.waiting(way, step) for way in self.crawls],
+            self.question(DEPTH if step % 2 else BREADTH, step) if step else None,
         )
+
+    def waiting(self, way: str, step: int) -> str:
+        before, after = (
+            len(self.crawls[way][step - 1].frontier) if step else 1,
+            len(self.crawls[way][step].frontier),
+        )
+        new = rf"{after - before + 1}\text{{ new}}"
+        return rf"\text{{{STORES[way]}}} = {before} - 1\text{{ read}} + {new} = {after}"
 
     def ending(self) -> str:
         if self.crawls[BREADTH][-1].frontier:
             return "The budget is spent, with pages still waiting."
         if (lost := np.isinf(self.depth)).any():
-            return f"Nothing is left waiting, but no path from the seed leads to {drawing.some(self.names, lost)}."
+            return (
+                "Nothing is left waiting, but no path from the seed leads to "
+                f"{drawing.some(self.names, lost)}."
+            )
         return "Both have now read every page."
 
     def question(self, way: str, step: int) -> Question | None:
-        waiting, page = self.crawls[way][step - 1].frontier, self.crawls[way][step].page
+        """The table shows which page is next, so this asks for the one after it."""
+        page, waiting = self.crawls[way][step]
+        sources = [self.found(way, step + 1, each) for each in waiting]
         # Between links of one page, the order is a matter of the list, which the picture does not show.
-        rivals = [
-            other for other in waiting[1:] if self.found(way, step, other) != self.found(way, step, page)
-        ]
+        rivals = [each for each, source in zip(waiting, sources, strict=True) if source != sources[0]]
         if not rivals:
             return None
-        options = sorted(self.names[each] for each in [page, *rivals[:3]])
-        why = "A stack gives back the newest find." if way == DEPTH else "A queue gives back the oldest find."
-        prompt = f"Which of these does the {way.lower()} crawler download next?"
+        page, read = waiting[0], self.names[page]
+        options = sorted(self.names[each] for each in [page, *rivals[-3:]])
+        why = "New links go on top of a stack." if way == DEPTH else "New links go to the back of a queue."
+        prompt = f"The {way.lower()} crawler now downloads {read}. Which of these will it take after that?"
         return Question(prompt, options, options.index(self.names[page]), why)
 
     def found(self, way: str, step: int, page: int) -> int:
@@ -102,14 +116,14 @@ class _Story:
         read, followed = [fetch.page for fetch in crawl], np.zeros_like(self.links)
         for before, page in enumerate(read[1:], 1):
             followed[self.found(way, before, page), page] = 1
-        plot = Picture(f"{way}: a {'stack' if way == DEPTH else 'queue'}", self.names, self.xy)
+        plot = Picture(f"{way}: a {STORES[way]}", self.names, self.xy)
         plot.edges(self.links, arrows=True).edges(followed, colour, 3, arrows=True).nodes()
         plot.nodes(np.array(crawl[-1].frontier, dtype=int), "Waiting", colour)
         plot.nodes(read, "Downloaded", colour, "square")
+        turns = [""] * len(self.names)
         for turn, page in enumerate(read, 1):
-            x, y = self.xy[page]
-            plot.text(x, y, str(turn), colour, 13, xshift=-24, bgcolor=kit.PAPER)
-        return plot
+            turns[page] = str(turn)
+        return plot.numbers(turns)
 
 
 SCRIPT = """
@@ -135,14 +149,17 @@ SCENE = Scene(
     title="Crawling the web",
     point="Download a page, extract its links, repeat. A queue spreads out layer by layer, and a stack dives "
     "down one path.",
-    conventions="A page's links are taken in the order of the list, and no page is downloaded twice. Each row "
-    "is one click farther from the seed; pages out of reach stand at the bottom.",
+    conventions="A page's links are taken in the order of the list, and no page is downloaded twice. "
+    "Each row "
+    "is one click farther from the seed; pages out of reach stand at the bottom. "
+    "The numbers give the order of download.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Meet an endless calendar",
-            "Depth-first spends its budget on next month, and the next. Breadth-first has read all the other pages.",
+            "Depth-first spends its budget on next month, and the next. "
+            "Breadth-first has read all the other pages.",
             {"edges.set": "calendar", "budget": 7},
             step=-1,
             breaks=True,

@@ -9,6 +9,11 @@ from numpy.typing import ArrayLike
 from studyapp.demos import kit
 from studyapp.demos.kit import InputError, Plot, Question, num
 
+LANE = 0.016
+LONGEST_INSIDE = 3
+TURNS = np.radians([270, 90, 0, 180, 315, 225, 45, 135])
+SIDES = np.column_stack([np.cos(TURNS), np.sin(TURNS)])
+
 
 class Picture(Plot):
     """Draw the edges first, then the nodes."""
@@ -22,8 +27,11 @@ class Picture(Plot):
         note: str = "",
     ) -> None:
         """Nodes grow with `values`."""
-        super().__init__(title, x_range=(-0.1, 1.1), y_range=(-0.14, 1.1), axes=False, note=note)
+        super().__init__(title, x_range=(-0.14, 1.14), y_range=(-0.14, 1.14), axes=False, note=note)
+        # A fixed margin keeps the nodes still when a legend comes or goes.
+        self.layout["margin"] = {"l": 4, "r": 4, "t": 36, "b": 4}
         self.names, self.xy = names, xy
+        self.drawn = np.zeros((len(names), len(names)), dtype=bool)
         usual = 28 if len(names) <= 16 else 19
         growth = np.ones(len(names)) if values is None else 0.7 + 0.8 * values / (values.max() or 1)
         self.sizes = (usual * growth).round()
@@ -37,14 +45,16 @@ class Picture(Plot):
         dash: str = "solid",
     ) -> Self:
         starts, ends = np.nonzero(links * (1 - np.eye(len(links))) if arrows else np.triu(links + links.T, 1))
+        self.drawn |= links > 0
         if len(starts):
-            self.segments(self.xy[starts], self.xy[ends], colour, width, dash=dash)
+            shift = LANE * self.lanes(starts, ends) * arrows
+            self.segments(self.xy[starts] + shift, self.xy[ends] + shift, colour, width, dash=dash)
         if len(starts) and arrows:
             heads = {
                 "symbol": "arrow",
                 "angleref": "previous",
-                "size": [0, round(8 + 1.5 * width), 0] * len(ends),
-                "standoff": np.repeat(self.sizes[ends] / 2 + 1, 3).tolist(),
+                "size": [0, round(9 + 2 * width), 0] * len(ends),
+                "standoff": np.repeat(self.sizes[ends] / 2, 3).tolist(),
                 "color": colour,
                 "opacity": 1,
                 "line": {"width": 0},
@@ -55,10 +65,18 @@ class Picture(Plot):
             self.text(x, y, "↻", colour, 22, yshift=float(self.sizes[node] / 2 + 7))
         return self
 
+    def lanes(self, starts: ArrayLike, ends: ArrayLike) -> np.ndarray:
+        """A unit step to the right of each edge that also runs the other way, so that the two keep apart."""
+        starts, ends = np.atleast_1d(starts), np.atleast_1d(ends)
+        along = self.xy[ends] - self.xy[starts]
+        right = along[:, ::-1] * [1, -1] / np.maximum(np.linalg.norm(along, axis=1, keepdims=True), 1e-9)
+        return right * self.drawn[ends, starts][:, None]
+
     def tag(self, start: int, end: int, text: str) -> Self:
-        """Writes on an edge, nearer its start, so that the two directions keep apart."""
-        x, y = 0.58 * self.xy[start] + 0.42 * self.xy[end]
-        return self.text(x, y, text, size=11, bgcolor=kit.PAPER, yshift=36 * int(start == end))
+        """Writes on an edge, or beside it where another runs the other way."""
+        x, y = 0.55 * self.xy[start] + 0.45 * self.xy[end]
+        across, up = self.lanes(start, end)[0] * [11 + 3 * len(text), 14] + [0, 36 * (start == end)]
+        return self.text(x, y, text, size=11, bgcolor=kit.PAPER, xshift=round(across), yshift=round(up))
 
     def nodes(
         self, chosen: ArrayLike | None = None, name: str = "", colour: str = kit.MUTED, symbol: str = "circle"
@@ -69,18 +87,30 @@ class Picture(Plot):
             # The tint is see-through, so paper goes under it to hide the edges.
             self.points(self.xy[at], "", kit.PAPER, symbol, self.sizes[at], meta="decor")
             names = [self.names[node] for node in at]
-            places = ["middle center" if len(text) <= 3 else "top center" for text in names]
+            places = ["middle center" if len(text) <= LONGEST_INSIDE else "top center" for text in names]
             more = {"textposition": places, "textfont": {"size": 11}}
             self.points(self.xy[at], name, kit.soft(colour), symbol, self.sizes[at], names, colour)
             self.traces[-1] |= more
         return self
 
-    def below(self, texts: Sequence[str]) -> Self:
-        """A number under each node, or nothing where its text is empty."""
-        for (x, y), size, text in zip(self.xy, self.sizes, texts, strict=True):
+    def numbers(self, texts: Sequence[str]) -> Self:
+        """A number beside each node, on the side that its edges leave free."""
+        for node, text in enumerate(texts):
             if text:
-                self.text(x, y, text, size=11, yshift=-float(size / 2 + 9), bgcolor=kit.PAPER, borderpad=0)
+                reach = self.sizes[node] / 2 + np.array([5 + 3 * len(text), 9])
+                across, up = (self.free_side(node) * reach).round().tolist()
+                self.text(
+                    *self.xy[node], text, size=11, xshift=across, yshift=up, bgcolor=kit.PAPER, borderpad=0
+                )
         return self
+
+    def free_side(self, node: int) -> np.ndarray:
+        away = self.xy[self.drawn[node] | self.drawn[:, node]] - self.xy[node]
+        away = away / np.maximum(np.linalg.norm(away, axis=1, keepdims=True), 1e-9)
+        if len(self.names[node]) > LONGEST_INSIDE or self.drawn[node, node]:
+            away = np.vstack([away, [0, 1]])
+        # Any side that is 60 degrees from every edge will do, and the first of those is taken.
+        return SIDES[(SIDES @ away.T).max(axis=1, initial=0.5).argmin()]
 
 
 def touching(links: np.ndarray, node: int) -> np.ndarray:
@@ -118,6 +148,12 @@ def total(values: ArrayLike, digits: int = 3, most: int = 4) -> str:
         if 0 < len(terms) <= most
         else num(terms.sum(), digits)
     )
+
+
+def summed(values: np.ndarray) -> str:
+    """Like `total`, with the result."""
+    working, result = total(values), num(values.sum())
+    return result if working == result else f"{working} = {result}"
 
 
 def who_leads(prompt: str, names: Sequence[str], values: np.ndarray) -> Question | None:

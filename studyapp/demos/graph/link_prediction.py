@@ -6,6 +6,7 @@ from studyapp.demos import kit
 from studyapp.demos.graph import algorithm, drawing, layout, samples
 from studyapp.demos.graph.drawing import Picture, best, some
 from studyapp.demos.kit import Cell, Frame, Graph, InputError, Run, Scene, Table, Try, count, num, tex
+from studyapp.demos.kit.panels import Value
 
 GRAPHS = {"friends": samples.FRIENDS, "shop": samples.SHOP, "kite": samples.KITE}
 MEASURES = {"common": "Common neighbours", "jaccard": "Jaccard", "adamic": "Adamic–Adar"}
@@ -67,7 +68,7 @@ class _Story:
             f"{both} are not linked, and {found}",
             [
                 self.picture([pair], shared),
-                self.table([(self.node, b) for b in self.others[: turn + 1]], [pair]),
+                self.table([(self.node, b) for b in self.others], [pair], turn + 1),
             ],
             [rf"s({tex(self.name)}, {tex(self.names[other])}) = {self.working(other, shared)}"],
             drawing.how_many(f"How many neighbours do {both} share?", int(shared.sum()), f"They {found}")
@@ -93,7 +94,8 @@ class _Story:
         pairs = [(self.node, int(other)) for other in np.flatnonzero(top)]
         return Frame(
             f"Suggestion for {self.name}",
-            f"The highest score goes to {some(self.names, top)}. The guess rests on homophily: people who move "
+            f"The highest score goes to {some(self.names, top)}. "
+            "The guess rests on homophily: people who move "
             "in the same circle tend to meet."
             if pairs
             else f"Every score is 0, so the method has nothing to suggest for {self.name}.",
@@ -101,10 +103,11 @@ class _Story:
                 self.picture(pairs),
                 self.table(self.ranked(drawing.touching(self.absent, self.node))[:SHOWN], pairs),
             ],
+            [rf"\max_v s({tex(self.name)}, v) = {num(scores.max())}"],
         )
 
     def everyone(self) -> Frame:
-        ranked = self.ranked(np.triu(self.absent))
+        ranked, n = self.ranked(np.triu(self.absent)), len(self.names)
         pairs = [pair for pair in ranked[: self.p.top] if self.scores[pair] > 0]
         tied = 0 < len(pairs) < len(ranked) and np.isclose(
             self.scores[pairs[-1]], self.scores[ranked[len(pairs)]]
@@ -113,9 +116,13 @@ class _Story:
             "The whole graph",
             f"Scoring every unlinked pair, {len(ranked)} in all, gives a ranking. It predicts "
             f"{count(len(pairs), 'new link')}, dashed in the picture."
-            + " The cut falls in a tie, so the next pair is just as likely."
+            + " The cut falls in a tie, so the next pair scores just as high."
             * bool(tied),
             [self.picture(pairs), self.table(ranked[: SHOWN + 1], pairs)],
+            [
+                rf"\text{{unlinked pairs}} = \frac{{{n} \times {n - 1}}}{{2}} - {self.links.sum() // 2} "
+                rf"= {len(ranked)}"
+            ],
         )
 
     def picture(self, pairs: list[tuple[int, int]], shared: np.ndarray | None = None) -> Picture:
@@ -129,8 +136,10 @@ class _Story:
         plot.edges(guessed, kit.ACCENT, 3, dash="dash").nodes().nodes(ends, "Not linked yet", kit.ACCENT)
         return plot if shared is None else plot.nodes(shared, "Common neighbour", kit.colour(1), "square")
 
-    def table(self, pairs: list[tuple[int, int]], marked: list[tuple[int, int]]) -> Table:
-        rows = [
+    def table(
+        self, pairs: list[tuple[int, int]], marked: list[tuple[int, int]], done: int = SHOWN + 1
+    ) -> Table:
+        rows: list[list[Value]] = [
             [
                 f"{self.names[a]} – {self.names[b]}",
                 [self.names[z] for z in np.flatnonzero(self.links[a] & self.links[b])],
@@ -138,6 +147,7 @@ class _Story:
             ]
             for a, b in pairs
         ]
+        rows[done:] = [[row[0], "", ""] for row in rows[done:]]
         return Table(MEASURES[self.p.measure], ["Pair", "In common", "Score"], rows)
 
 
@@ -162,20 +172,23 @@ SCENE = Scene(
     slug="link-prediction",
     title="Link prediction",
     point="Two nodes with many neighbours in common are likely to link next.",
-    conventions="Edges have no direction or weight. N₁ and N₂ are the pair's sets of neighbours, and z is a node "
+    conventions="Edges have no direction or weight. "
+    "N₁ and N₂ are the pair's sets of neighbours, and z is a node "
     f"in both. Logarithms are natural. At most {SHOWN} candidates are worked out, the best ones.",
     params=Params,
     run=run,
     tries=[
         Try(
             "Discount popular friends",
-            "Fay and Gus each share one friend with Ann. Dee has fewer edges than Cy, so Fay now scores higher.",
+            "Fay and Gus each share one friend with Ann. "
+            "Dee has fewer edges than Cy, so Fay now scores higher.",
             {"measure": "adamic"},
             step=-2,
         ),
         Try(
             "Use it on a shop",
-            "A customer and a product never share a neighbour, so it pairs like with like and predicts no purchase.",
+            "A customer and a product never share a neighbour, so it pairs like with like and predicts no "
+            "purchase.",
             {"edges.set": "shop"},
             step=-1,
             breaks=True,

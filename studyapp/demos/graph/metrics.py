@@ -23,6 +23,7 @@ def run(p: Params) -> Run:
         [story.distances(), story.eccentricity(), *story.centralities()],
         kit.script(SCRIPT, n=len(story.names), edges=np.argwhere(np.triu(story.links)).tolist()),
         story.scores,
+        first=4,
     )
 
 
@@ -57,11 +58,12 @@ class _Story:
             back = int(((self.links[at] > 0) & (hops == hops[at] - 1)).argmax())
             route[at, back], at = 1, back
         plot = Picture(f"Hops from {name}", self.names, self.xy).edges(self.links).edges(route, kit.ACCENT, 3)
-        plot.nodes().nodes([node], colour=kit.ACCENT, symbol="square").below([num(h) for h in hops])
+        plot.nodes().nodes([node], colour=kit.ACCENT, symbol="square").numbers([num(h) for h in hops])
         rows = [[num(h), [self.names[i] for i in np.flatnonzero(hops == h)]] for h in np.unique(hops)[1:]]
         return Frame(
             "Distance",
-            f"The distance between two nodes is the fewest hops that join them. No node is farther from {name} "
+            "The distance between two nodes is the fewest hops that join them. "
+            f"No node is farther from {name} "
             f"than {self.names[hops.argmax()]}, at {count(int(hops.max()), 'hop')}. That is the eccentricity "
             f"of {name}.",
             [plot, Table(f"Distances from {name}", ["Hops", "Nodes"], rows)],
@@ -77,7 +79,7 @@ class _Story:
             "Eccentricity",
             f"The smallest eccentricity is the radius, and marks the centre: {some(self.names, centre)}. The "
             f"largest is the diameter, and marks the periphery: {some(self.names, rim)}.",
-            [plot.below([num(value) for value in values]), self.table(1)],
+            [plot.numbers([num(value) for value in values]), self.table(1)],
             [
                 rf"\text{{radius}} = \min_v e(v) = {num(values.min())}",
                 rf"\text{{diameter}} = \max_v e(v) = {num(values.max())}",
@@ -95,7 +97,7 @@ class _Story:
             values, node = self.scores[measure], self.followed(measure)
             top, title = best(values), f"{measure.capitalize()} centrality"
             plot = Picture(title, self.names, self.xy, values).edges(self.links)
-            plot.nodes().nodes(top, "Highest", kit.ACCENT, "square").below([num(v, 2) for v in values])
+            plot.nodes().nodes(top, "Highest", kit.ACCENT, "square").numbers([num(v, 2) for v in values])
             verdict = "All the nodes tie." if top.all() else f"It is highest for {some(self.names, top)}."
             frames.append(
                 Frame(
@@ -115,7 +117,10 @@ class _Story:
         if measure == "degree":
             return rf"C_D({name}) = \text{{edges at }} {name}"
         if measure == "closeness":
-            return rf"C_C({name}) = \frac{{n - 1}}{{\sum_v d({name}, v)}} = \frac{{{n - 1}}}{{{num(self.hops[node].sum())}}}"
+            return (
+                rf"C_C({name}) = \frac{{n - 1}}{{\sum_v d({name}, v)}}"
+                rf" = \frac{{{n - 1}}}{{{num(self.hops[node].sum())}}}"
+            )
         if measure == "betweenness":
             through = num(algorithm.paths_through(self.hops, self.paths, node))
             return (
@@ -135,7 +140,10 @@ class _Story:
             for row, value, top in zip(rows, values, tops, strict=True):
                 row.append(Cell(num(value, 2), "focus" if top else ""))
         return Table(
-            "The measures so far", ["", *COLUMNS[:shown]], rows, "The most central by each is marked."
+            "The measures so far",
+            ["", *COLUMNS[:shown]],
+            rows,
+            f"Columns: {kit.listed(list(self.scores)[:shown])}. The most central by each is marked.",
         )
 
 
@@ -143,7 +151,8 @@ MEANINGS = {
     "degree": "Degree counts a node's edges, and looks no further.",
     "closeness": "Closeness is 1 over the mean distance to the other nodes, so 1 means next to everyone.",
     "betweenness": "Betweenness is the share of shortest paths between other nodes that pass through a node.",
-    "eigenvector": "Eigenvector centrality grows with the scores of a node's neighbours, not just their number.",
+    "eigenvector": "Eigenvector centrality grows with the scores of a node's neighbours, not just "
+    "their number.",
 }
 
 SCRIPT = """
@@ -177,9 +186,11 @@ SCRIPT = """
 SCENE = Scene(
     slug="graph-metrics",
     title="Distance and centrality",
-    point="Which node matters most depends on the measure: most edges, nearest to all, most often on the way, "
+    point="Which node matters most depends on the measure: most edges, nearest to all, most often on "
+    "the way, "
     "or best connected.",
-    conventions="Edges have no direction or weight. Closeness and betweenness are scaled to lie from 0 to 1; a "
+    conventions="Edges have no direction or weight. "
+    "Closeness and betweenness are scaled to lie from 0 to 1; a "
     "pair with several shortest paths gives each an equal share. The eigenvector has length 1, and λ is the "
     "largest eigenvalue of the adjacency matrix.",
     params=Params,
@@ -187,7 +198,8 @@ SCENE = Scene(
     tries=[
         Try(
             "Find the go-between",
-            "E has only two edges, yet the highest betweenness: every path between the groups runs through it.",
+            "E has only two edges, yet the highest betweenness: every path between the groups runs "
+            "through it.",
             {"edges.set": "bridge"},
             step=4,
         ),

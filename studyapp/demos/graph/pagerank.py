@@ -52,7 +52,7 @@ class _PageRank:
             [start, *map(self.round, range(1, self.shown + 1)), self.end()],
             kit.script(PAGERANK, **given, rounds=len(self.ranks) - 1),
             {"rank": self.ranks[-1]},
-            first=1,
+            first=min(4, self.shown),
         )
 
     def round(self, step: int) -> Frame:
@@ -74,9 +74,10 @@ class _PageRank:
             f"has {count(self.links[:, self.node].sum(), 'link')} coming in, and goes {change}.{shared}",
             [plot, self.history(step)],
             [
-                rf"\text{{votes}} = {drawing.total(votes[votes > 0])}",
+                rf"\text{{votes}} = {drawing.summed(votes[votes > 0])}",
                 rf"r({tex(name)}) = \frac{{1 - d}}{{n}} + d \cdot \text{{votes}}"
-                rf" = \frac{{{num(1 - d)}}}{{{len(now)}}} + {num(d)} \cdot {num(votes.sum())} = {num(now[self.node])}",
+                rf" = \frac{{{num(1 - d)}}}{{{len(now)}}} + {num(d)} \cdot {num(votes.sum())}"
+                rf" = {num(now[self.node])}",
             ],
             question if step <= 4 and abs(now[self.node] - before[self.node]) > 0.005 else None,
         )
@@ -92,7 +93,8 @@ class _PageRank:
             verdict = "The ranks have settled, and all the pages tie."
         else:
             verdict = (
-                f"The ranks have settled, with {some(self.names, best(rank))} on top. They come from the links "
+                f"The ranks have settled, with {some(self.names, best(rank))} on top. "
+                "They come from the links "
                 "alone, so they are the same for every search query."
             )
         return Frame(
@@ -108,9 +110,9 @@ class _PageRank:
             plot.edges(drawing.touching(self.links.T, self.node).T, kit.ACCENT, 2.5, arrows=True)
             for source in np.flatnonzero(self.links[:, self.node]):
                 plot.tag(int(source), self.node, f"+{num(round(votes[source], 4))}")
-        for page in range(len(rank)):
-            plot.nodes([page], colour=kit.colour(page))
-        return plot.below([num(round(value, 4)) for value in rank])
+        for group in range(8):
+            plot.nodes(np.arange(len(rank)) % 8 == group, colour=kit.colour(group))
+        return plot.numbers([num(round(value, 4)) for value in rank])
 
     def history(self, step: int) -> Plot:
         top = 1.1 * self.ranks[: self.shown + 1].max()
@@ -133,7 +135,7 @@ def _hits(p: Params, links: np.ndarray) -> Run:
             Picture(title, names, xy, scores)
             .edges(links, arrows=True)
             .nodes(colour=kit.colour(group))
-            .below([num(round(score, 3)) for score in scores])
+            .numbers([num(round(score, 3)) for score in scores])
             for group, (title, scores) in enumerate(
                 [("Authority", authorities[step]), ("Hub score", hubs[step])]
             )
@@ -150,10 +152,8 @@ def _hits(p: Params, links: np.ndarray) -> Run:
                 "becomes the sum of the authorities that it points to. Each kind is divided by its total.",
                 panels(step),
                 [
-                    rf"a({name}) = \frac{{{drawing.total(into[into > 0])}}}{{{num((hubs[step - 1] @ links).sum())}}}"
-                    rf" = {num(authorities[step, node])}",
-                    rf"h({name}) = \frac{{{drawing.total(out[out > 0])}}}{{{num((links @ authorities[step]).sum())}}}"
-                    rf" = {num(hubs[step, node])}",
+                    f"a({name}) = {_share(into, hubs[step - 1] @ links)}",
+                    f"h({name}) = {_share(out, links @ authorities[step])}",
                 ],
                 drawing.who_leads("Which page gets the highest hub score?", names, hubs[1])
                 if step == 1
@@ -167,6 +167,11 @@ def _hits(p: Params, links: np.ndarray) -> Run:
     frames.append(Frame(f"After {count(last, 'round')}", verdict, panels(last)))
     result = {"authority": authorities[-1], "hub": hubs[-1]}
     return Run(frames, kit.script(HITS, links=links, rounds=last), result, first=1)
+
+
+def _share(terms: np.ndarray, scores: np.ndarray) -> str:
+    top = drawing.total(terms[terms > 0])
+    return rf"\frac{{{top}}}{{{num(scores.sum())}}} = {num(terms.sum() / scores.sum())}"
 
 
 PAGERANK = """
@@ -207,7 +212,8 @@ SCENE = Scene(
     tries=[
         Try(
             "Fall into a spider trap",
-            "M links only to itself, and with no random jumps it takes all the rank. Lower d to free the rest.",
+            "M links only to itself, and with no random jumps it takes all the rank. "
+            "Lower d to free the rest.",
             {"edges.set": "trap", "damping": 1},
             step=-1,
             breaks=True,

@@ -9,8 +9,8 @@ from studyapp.demos.graph.drawing import Picture
 from studyapp.demos.kit import (
     Cell,
     Frame,
-    Graph,
     InputError,
+    Plot,
     Question,
     Run,
     Scene,
@@ -33,7 +33,7 @@ class Params:
     stayers: str = kit.text("Known to stay", "D, E, F", 200)
     sweeps: int = kit.slider("Gibbs sweeps to count", 200, 5, 500, 5)
     seed: int = kit.seed("New random draws")
-    edges: Graph = kit.graph(GRAPHS, most=80, most_nodes=24)
+    edges: kit.Graph = kit.graph(GRAPHS, most=80, most_nodes=24)
 
 
 def run(p: Params) -> Run:
@@ -153,28 +153,66 @@ class _Story:
             f"{count(sweeps, 'sweep')} counted",
             f"The first {BURN_IN} sweeps are thrown away, to forget the start. After each later one, every "
             "node's class is counted. The classes can keep flipping, but their shares steady.",
-            [self.picture(self.chain.states[BURN_IN + sweeps]), self.table(sweeps=sweeps)],
             [
-                rf"P({tex(self.names[node])}\text{{ churns}}) \approx \frac{{{round(share * sweeps)}}}{{{sweeps}}} = {num(share)}"
+                self.picture(self.chain.states[BURN_IN + sweeps]),
+                self.table(sweeps=sweeps),
+                self.history(sweeps),
+            ],
+            [
+                rf"P({tex(self.names[node])}\text{{ churns}})"
+                rf" \approx \frac{{{round(share * sweeps)}}}{{{sweeps}}} = {num(share)}"
             ],
         )
 
     def end(self) -> Frame:
         share = self.share(self.sweeps)
         plot = self.picture(np.where(share == 0.5, -1, share > 0.5))
-        plot.below([num(s, 2) if known < 0 else "" for s, known in zip(share, self.classes, strict=True)])
+        plot.numbers([num(s, 2) if known < 0 else "" for s, known in zip(share, self.classes, strict=True)])
         return Frame(
             "Final probabilities",
-            "Each share is that node's probability of churn. The probabilistic neighbour classifier gets there "
-            "without sampling, by making each node the mean of its neighbours' probabilities. The two differ by "
+            "Each share is that node's probability of churn. "
+            "The probabilistic neighbour classifier gets there "
+            "without sampling, by making each node the mean of its neighbours' probabilities. "
+            "The two differ by "
             f"at most {num(np.abs(share - self.exact).max(), 2)} here.",
-            [plot, self.table(sweeps=self.sweeps, exact=True)],
+            [plot, self.table(sweeps=self.sweeps, exact=True), self.history(self.sweeps, exact=True)],
+            [self.mean(int(self.unknown[0]))],
         )
+
+    def mean(self, node: int) -> str:
+        weights = self.weights[node]
+        terms = drawing.total((weights * self.exact)[weights > 0].round(6), 2)
+        return (
+            rf"P({tex(self.names[node])}) = \frac{{{terms}}}{{{num(weights.sum())}}} "
+            rf"= {num(self.exact[node], 2)}"
+        )
+
+    def history(self, sweeps: int, exact: bool = False) -> Plot:
+        note = "The dotted lines are the probabilistic classifier's answers." * exact
+        plot = Plot(
+            "The share of sweeps with churn",
+            "sweeps",
+            "share",
+            (0, self.sweeps),
+            (-0.05, 1.05),
+            wide=True,
+            note=note,
+        )
+        counted = np.arange(1, sweeps + 1)
+        shares = self.chain.states[BURN_IN + 1 :][:sweeps].cumsum(axis=0) / counted[:, None]
+        for turn, node in enumerate(self.unknown[:SHOWN_NODES]):
+            colour = kit.colour(turn + 2)
+            plot.line(counted, shares[:, node], "", colour, 1.8, meta="decor")
+            plot.points([sweeps, shares[-1, node]], self.names[node], colour, kit.symbol(turn))
+            if exact:
+                plot.rule("y", self.exact[node], colour=colour, dash="dot")
+        return plot
 
     def working(self, node: int, state: np.ndarray) -> str:
         churn, voting = self.weights[node, state == 1].sum(), self.weights[node, state >= 0].sum()
         return (
-            rf"P({tex(self.names[node])}\text{{ churns}}) = \frac{{\text{{votes for churn}}}}{{\text{{all votes}}}}"
+            rf"P({tex(self.names[node])}\text{{ churns}}) "
+            r"= \frac{\text{votes for churn}}{\text{all votes}}"
             rf" = \frac{{{num(churn)}}}{{{num(voting)}}} = {num(churn / voting)}"
         )
 
@@ -200,12 +238,13 @@ class _Story:
             [
                 Cell(self.names[each], "focus" if each == node else ""),
                 "" if voted is not None and turn >= voted else "no vote" if vote is None else num(vote, 2),
-                num(shares[each], 2) if sweeps else "",
-                num(round(self.exact[each], 6), 2) if exact else "",
+                num(shares[each], 2),
+                num(round(self.exact[each], 6), 2),
             ]
             for turn, (each, vote) in enumerate(zip(self.unknown, self.votes, strict=True))
         ]
-        return Table("Probability of churn", ["Node", "Vote", "Gibbs", "Probabilistic"], rows)
+        columns = ["Node", "Vote", "Gibbs", "Probabilistic"][: 2 + bool(sweeps) + exact]
+        return Table("Probability of churn", columns, [row[: len(columns)] for row in rows])
 
 
 SCRIPT = """
@@ -231,7 +270,8 @@ SCRIPT = """
 SCENE = Scene(
     slug="relational-classification",
     title="Classifying by neighbours",
-    point="A node takes its class from its neighbours. Where they are unknown too, all are estimated together.",
+    point="A node takes its class from its neighbours. "
+    "Where they are unknown too, all are estimated together.",
     conventions="Churn is the positive class. Edges have no direction, and a neighbour's vote is its edge's "
     "weight (the larger, if given both ways). Known nodes never change.",
     params=Params,
@@ -245,7 +285,8 @@ SCENE = Scene(
         ),
         Try(
             "Take away homophily",
-            "Every known edge joins opposites, so G, beside two churners, most likely stays. The vote says churn.",
+            "Every known edge joins opposites, so G, beside two churners, most likely stays. "
+            "The vote says churn.",
             {"edges.set": "opposites"},
             step=1,
             breaks=True,

@@ -28,10 +28,11 @@ CALENDAR = _preset(
 )
 ISLAND = _preset("Pages that nobody links to", "A-B A-C B-D C-E C-F X-Y Y-F")
 CUSTOMERS = _preset(
-    "Two circles of customers", "A-B A-C B-C A-G B-G G-H C-H H-I I-J H-K I-K J-D J-E D-E E-F D-F G-D K-F"
+    "Two circles of customers", "A-B A-C B-C A-G B-G G-H C-H H-L L-J H-K L-K J-D J-E D-E E-F D-F G-D K-F"
 )
 OPPOSITES = _preset("Opposites attract", "A-D A-E B-E B-F C-F C-D G-A G-B H-E H-F G-H")
 FRIENDS = _preset(
     "Friends",
-    "Ann-Ben Ann-Cy Ann-Dee Ben-Cy Ben-Eve Cy-Eve Dee-Eve Dee-Fay Cy-Gus Eve-Gus Fay-Hal Eve-Hal Gus-Ivy Hal-Ivy",
+    "Ann-Ben Ann-Cy Ann-Dee Ben-Cy Ben-Eve Cy-Eve Dee-Eve Dee-Fay Cy-Gus Eve-Gus Fay-Hal Eve-Hal "
+    "Gus-Ivy Hal-Ivy",
 )
