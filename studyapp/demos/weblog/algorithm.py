@@ -44,7 +44,7 @@ def robots(log: Sequence[Request]) -> dict[tuple[str, str], str]:
 
 
 def users(views: Sequence[Request], by: str = "browser") -> list[list[Request]]:
-    """Each user's pageviews. `by` is "address", "browser" (with the address) or "cookie" (where there is one)."""
+    """Each user's pageviews, by "address", "browser" (with the address) or "cookie" (where there is one)."""
     found: dict[tuple[str, ...], list[Request]] = {}
     for view in views:
         guess = (view.address,) if by == "address" else (view.address, view.browser)
@@ -55,7 +55,7 @@ def users(views: Sequence[Request], by: str = "browser") -> list[list[Request]]:
 def sessionise(times: Sequence[float], timeout: float, from_start: bool = False) -> list[list[int]]:
     """One user's sessions, as indexes into the sorted `times`, which have the unit of `timeout`.
 
-    A session ends at a pause of more than `timeout`, or with `from_start` once it would last longer than that.
+    A session ends at a pause of more than `timeout`, or with `from_start` once it would outlast it.
     """
     sessions: list[list[int]] = []
     for index, time in enumerate(times):

@@ -1,0 +1,58 @@
+"""Ways to draw rows from a table in which `rare` marks the smaller class."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Synthetic(NamedTuple):
+    """Each new point lies a share `along` of the way from the row `start` to the row `end`."""
+
+    xy: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    along: np.ndarray
+
+
+def stratified(rare: np.ndarray, share: float, rng: np.random.Generator) -> np.ndarray:
+    """The same share of each class, to the nearest row, and at least one."""
+    classes = np.flatnonzero(~rare), np.flatnonzero(rare)
+    return np.concatenate([rng.permutation(rows)[: max(1, int(share * len(rows) + 0.5))] for rows in classes])
+
+
+def undersample(rare: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    return np.concatenate([rng.permutation(np.flatnonzero(~rare))[: rare.sum()], np.flatnonzero(rare)])
+
+
+def oversample(rare: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    copies = rng.choice(np.flatnonzero(rare), (~rare).sum() - rare.sum())
+    return np.concatenate([np.arange(len(rare)), copies])
+
+
+def rare_neighbours(xy: np.ndarray, rare: np.ndarray, k: int) -> np.ndarray:
+    """For each rare row in turn, the k nearest other rare rows."""
+    apart = np.linalg.norm(xy[rare, None] - xy[rare], axis=2)
+    np.fill_diagonal(apart, np.inf)
+    return np.flatnonzero(rare)[np.argsort(apart, axis=1, kind="stable")[:, :k]]
+
+
+def smote(xy: np.ndarray, rare: np.ndarray, k: int, rng: np.random.Generator) -> Synthetic:
+    """Enough new points to balance the classes. The rare rows take turns as the start."""
+    turns = np.arange((~rare).sum() - rare.sum()) % rare.sum()
+    start = np.flatnonzero(rare)[turns]
+    end = rare_neighbours(xy, rare, k)[turns, rng.integers(k, size=len(turns))]
+    along = rng.random(len(turns)).round(2)
+    return Synthetic(xy[start] + along[:, None] * (xy[end] - xy[start]), start, end, along)
+
+
+def logistic(xy: np.ndarray, rare: np.ndarray) -> np.ndarray:
+    """A logistic regression's intercept and two weights, by Newton's method, with a penalty of ½‖w‖²."""
+    rows, weights, penalty = np.column_stack([np.ones(len(xy)), xy]), np.zeros(3), np.diag([1e-9, 1, 1])
+    for _ in range(25):
+        chance = 0.5 + 0.5 * np.tanh(rows @ weights / 2)
+        curvature = (rows.T * (chance * (1 - chance))) @ rows + penalty
+        step = np.linalg.solve(curvature, rows.T @ (chance - rare) + penalty @ weights)
+        weights -= step
+        if np.abs(step).max() < 1e-7:
+            break
+    return weights
