@@ -68,7 +68,7 @@ class CardState(models.Model):
     def settings(self, learner: Learner) -> Learner:
         """The learner, with the steps that hold for this card.
 
-        A planned card keeps only the last: repeating a recalled card the same day uses the budget and adds nothing.
+        A planned card keeps only the last: to repeat a recalled card that day would only use up the budget.
         """
         if self.plan_rank is None:
             return learner

@@ -1,58 +1,70 @@
-"""Selects what to review next."""
+"""Selects what to review next on the normal schedule. `agenda` adds the exam plan."""
 
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from studyapp.models import CardState, Learner, Review
-from studyapp.scheduling.days import day_start, due_by, due_day
+from studyapp.scheduling import backlog
+from studyapp.scheduling.days import day_start, due_by
 from studyapp.scheduling.log import Event
 from studyapp.scheduling.progress import AGAIN, IN_STEPS, Phase
 
 # Enough to study on through a network hiccup.
 AHEAD = 30
+# Beyond this many in a pile, cards are only counted, siblings and all.
+EXAMINED = 250
 
 
 class Limits(NamedTuple):
-    """Today's limits, where the learner has asked for more than the settings give."""
+    """What the learner has asked for beyond the settings. The numbers are totals for the day."""
 
     new: int = 0
     reviews: int = 0
+    # Reviews, whether or not they are due.
+    ahead: int = 0
+    # Answers for the exam plan.
+    answers: int = 0
+    # 1 lets a note's cards come on the same day.
+    siblings: int = 0
+
+
+USUAL = Limits()
+
+
+class Waiting(NamedTuple):
+    card_id: int
+    version: int
 
 
 @dataclass(frozen=True)
 class Done:
     new: int
     reviews: int
+    late: int
     answers: int
     forgotten: int
+    # For each note, the card that was answered.
+    notes: dict[int, int]
 
 
 @dataclass(frozen=True)
 class Queue:
     # Cards in their steps, soonest first, even those not due yet; then reviews; then new cards.
-    states: list[CardState]
+    states: list[Waiting]
     new: int
     learning: int
     reviews: int
+    # Part of the backlog was left for other days.
+    catching_up: bool = False
+    # How many of the cards are for an exam.
+    planned: int = 0
 
     @property
     def total(self) -> int:
         return self.new + self.learning + self.reviews
-
-
-@dataclass(frozen=True)
-class Outlook:
-    """What is left when today's queue is empty."""
-
-    unseen: int
-    held_back: int
-    next_day: date | None
-    next_count: int
-    # The query that raises today's limit enough for ten more cards, where there are any.
-    more: str
 
 
 def answers(learner: Learner) -> QuerySet[Review]:
@@ -60,44 +72,86 @@ def answers(learner: Learner) -> QuerySet[Review]:
 
 
 def done_on(learner: Learner, day: date) -> Done:
-    rows = answers(learner).filter(day=day).values_list("was", "rating").annotate(Count("pk"))
-    return Done(
-        new=sum(n for was, _, n in rows if was == Phase.NEW),
-        reviews=sum(n for was, _, n in rows if was == Phase.REVIEW),
-        answers=sum(n for _, _, n in rows),
-        forgotten=sum(n for _, rating, n in rows if rating == AGAIN),
-    )
+    rows = list(answers(learner).filter(day=day).values_list("was", "rating", "late", "card__note", "card"))
+    was, ratings, late, notes, cards = zip(*rows, strict=True) if rows else ((),) * 5
+    counts = was.count(Phase.NEW), was.count(Phase.REVIEW), sum(late), len(rows), ratings.count(AGAIN)
+    return Done(*counts, dict(zip(notes, cards, strict=True)))
 
 
 def active(states: QuerySet[CardState], day: date) -> QuerySet[CardState]:
     return states.filter(Q(buried_on=None) | Q(buried_on__lt=day), suspended=False)
 
 
+def in_steps(learner: Learner, states: QuerySet[CardState], now: datetime) -> QuerySet[CardState]:
+    tonight = max(day_start(learner.day(now) + timedelta(1), learner.zone), now + timedelta(minutes=20))
+    return states.filter(phase__in=IN_STEPS, due__lt=tonight).order_by("due")
+
+
 def queue(
-    learner: Learner, states: QuerySet[CardState], now: datetime, limits: Limits = Limits(), size: int = AHEAD
+    learner: Learner,
+    states: QuerySet[CardState],
+    now: datetime,
+    limits: Limits = USUAL,
+    size: int = AHEAD,
+    new_cards: bool = True,
 ) -> Queue:
-    """Today's cards among `states`."""
-    today, zone = learner.day(now), learner.zone
+    """Today's cards among `states`. New cards wait while there is a backlog, or without `new_cards`."""
+    today = learner.day(now)
     done, states = done_on(learner, today), active(states, today)
-    tonight = max(day_start(today + timedelta(1), zone), now + timedelta(minutes=20))
-    learning = states.filter(phase__in=IN_STEPS, due__lt=tonight).order_by("due")
-    reviews = states.filter(phase=Phase.REVIEW, due__lt=due_by(today, zone)).order_by("due", "pk")
-    new = states.filter(phase=Phase.NEW).order_by("position")
-    review_count = reviews[: max(0, max(learner.reviews_per_day, limits.reviews) - done.reviews)].count()
-    new_count = new[: max(0, max(learner.new_per_day, limits.new) - done.new)].count()
-    ahead = list(reviews[: min(size, review_count)])
-    ahead += new[: min(size - len(ahead), new_count)]
-    return Queue([*learning[:size], *ahead], new_count, learning.count(), review_count)
+    learning = Piles(None, size).take(in_steps(learner, states, now))
+    piles = Piles(None if limits.siblings else dict(done.notes), size)
+    reviews, catching_up = _reviews(learner, states.filter(phase=Phase.REVIEW), today, limits, done, piles)
+    usual = learner.new_per_day if new_cards and not catching_up else 0
+    new = piles.take(states.filter(phase=Phase.NEW).order_by("position"), max(usual, limits.new) - done.new)
+    ahead = [*learning.first[:size], *(reviews.first + new.first)[:size]]
+    return Queue(ahead, new.cards, learning.cards, reviews.cards, catching_up)
 
 
-def outlook(learner: Learner, states: QuerySet[CardState], now: datetime) -> Outlook:
-    today, zone = learner.day(now), learner.zone
-    states = states.filter(suspended=False)
-    waiting = active(states, today)
-    held_back = waiting.filter(phase=Phase.REVIEW, due__lt=due_by(today, zone)).count()
-    soonest = states.aggregate(due=Min("due"))["due"]
-    day = soonest and max(due_day(soonest, zone), today + timedelta(1))
-    count = states.filter(due__lt=due_by(day, zone)).count() if day else 0
-    unseen, done = waiting.filter(phase=Phase.NEW).count(), done_on(learner, today)
-    more = f"reviews={done.reviews + 10}" if held_back else f"new={done.new + 10}" if unseen else ""
-    return Outlook(unseen, held_back, day, count, more)
+class Pile(NamedTuple):
+    first: list[Waiting]
+    cards: int
+
+
+class Piles:
+    """Takes cards from queries, one of each note a day: a card would give its sibling's answer away."""
+
+    def __init__(self, notes: dict[int, int] | None, size: int) -> None:
+        self.notes, self.examined = notes, max(size, EXAMINED)
+
+    def take(self, states: QuerySet[CardState], room: int = 10**9) -> Pile:
+        first: list[Waiting] = []
+        wanted, read = min(room, self.examined), 0
+        while len(first) < wanted:
+            window = wanted + max(10, 3 * read)
+            rows = list(states.values_list("card", "version", "card__note")[read : read + window])
+            for card, version, note in rows:
+                if len(first) == wanted:
+                    break
+                read += 1
+                if self.notes is None or self.notes.setdefault(note, card) == card:
+                    first.append(Waiting(card, version))
+            if len(rows) < window and len(first) < wanted:
+                return Pile(first, len(first))
+        more = states.order_by()[read : read + room - wanted].count() if room > wanted else 0
+        return Pile(first, len(first) + more)
+
+
+def _reviews(
+    learner: Learner, states: QuerySet[CardState], today: date, limits: Limits, done: Done, piles: Piles
+) -> tuple[Pile, bool]:
+    """Reviews that are on time, then the day's part of the backlog; and whether more of that is left."""
+    states = states.order_by("due", "pk")
+    if limits.ahead:
+        return piles.take(states.filter(last_day__lt=today), limits.ahead - done.reviews), False
+    room = max(learner.reviews_per_day, limits.reviews) - done.reviews
+    line = backlog.late_before(today, learner.zone)
+    on_time = piles.take(states.filter(due__gte=line, due__lt=due_by(today, learner.zone)), room)
+    late = states.filter(due__lt=line)
+    # Counting further couldn't raise the allowance above the daily limit.
+    waiting = len(late.values_list("pk")[: backlog.PARTS * max(room - on_time.cards, 0) + 1])
+    allowed = max(
+        backlog.allowance(waiting + done.late) - done.late, limits.reviews - done.reviews - on_time.cards
+    )
+    allowed = max(0, min(allowed, room - on_time.cards, waiting))
+    part = piles.take(late, allowed)
+    return Pile(on_time.first + part.first, on_time.cards + part.cards), waiting > allowed

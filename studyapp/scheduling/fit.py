@@ -57,7 +57,7 @@ def fit(histories: Sequence[History], current: Sequence[float], relearning_steps
     times = sorted(b.at for history in histories for a, b in pairwise(history) if b.day > a.day)
     if len(times) < LEAST_REVIEWS:
         raise FitError(
-            f"Fitting needs {LEAST_REVIEWS} reviews on separate days, of cards whose first answer is on record. "
+            f"Fitting needs {LEAST_REVIEWS} reviews on separate days, of cards with a whole history. "
             f"You have {len(times)}."
         )
     cut = times[int(len(times) * TRAINED_SHARE)]

@@ -9,7 +9,7 @@ from studyapp.scheduling.memory import Array, Memory
 from studyapp.scheduling.planner import Cards, Student, Target, Timetable, rank
 from studyapp.scheduling.progress import AGAIN, GOOD, HARD
 
-# Collections are sampled down or repeated up to this, with the budget to scale. That bounds both time and noise.
+# Cards are sampled down or repeated up to this, with the budget to scale. That bounds both time and noise.
 FEWEST_CARDS, MOST_CARDS = 400, 1500
 
 
@@ -34,7 +34,7 @@ class Forecast(NamedTuple):
 
 
 def forecast(cards: Cards, timetable: Timetable, student: Student, today: int, spent: float = 0) -> Forecast:
-    """The range runs to a student who forgets faster than the model says. Being wrong about that outweighs luck."""
+    """The range reaches down to a student who forgets faster than the model says. That outweighs luck."""
     expected = _run(cards, timetable, student, student, today, spent)
     slower = _run(cards, timetable, student, _forgetful(student), today, spent)
     return Forecast(

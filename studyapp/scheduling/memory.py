@@ -1,4 +1,4 @@
-"""FSRS-6's memory model on whole arrays. The `fsrs` package takes a card at a time, too slow to simulate with."""
+"""FSRS-6's memory model on whole arrays. The `fsrs` package takes a card at a time, which is slow."""
 
 from collections.abc import Sequence
 from typing import Any

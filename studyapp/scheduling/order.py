@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 
 def prerequisites_first(concepts: Sequence[str], first: Mapping[str, Sequence[str]]) -> list[int]:
-    """Indexes of cards, given each one's concept. A card leaves its place only to go before one that builds on it."""
+    """Indexes of cards, given each one's concept. A card moves only to go before one that builds on it."""
     cards = defaultdict(list)
     for index, concept in enumerate(concepts):
         cards[concept].append(index)

@@ -13,7 +13,7 @@ import numpy as np
 
 from studyapp.scheduling.memory import Array, Memory
 
-# New cards come this many times faster than would just finish them. All are then seen in two fifths of the days.
+# New cards come this many times faster than would just finish them. All are seen in 40% of the days.
 HASTE = 2
 # A review that adds less than this to a card's recall on the day isn't worth an answer.
 LEAST_GAIN = 0.002

@@ -3,22 +3,25 @@ from django.shortcuts import render
 from django.urls import path
 from django.utils import timezone
 
-from studyapp.reads import decks, queue
+from studyapp.reads import agenda, decks, exams, prospects, queue
 from studyapp.reads.scope import scope
+from studyapp.services import plans
 from studyapp.web.request import Request
 
 
 def home(request: Request) -> HttpResponse:
     learner, now = request.learner, timezone.now()
-    states = scope(learner, {}).states
-    today, tree = queue.queue(learner, states, now, size=0), decks.tree(learner, now)
+    coming, everything, day = plans.refresh(learner, now), scope(learner, {}), learner.day(now)
+    today, tree = agenda.today(learner, everything, now, size=0), decks.tree(learner, now)
     context = {
         "tree": tree,
         "queue": today,
-        "done": queue.done_on(learner, learner.day(now)),
-        "outlook": None if today.total else queue.outlook(learner, states, now),
-        "today": learner.day(now),
+        "done": queue.done_on(learner, day),
+        "outlook": None if today.total else agenda.outlook(learner, everything, now),
+        "today": day,
         "has_own_decks": any(not branch.deck.chapter for branch in tree),
+        "exams": prospects.readiness(learner, learner.plan, coming) if coming else [],
+        "day_off": bool(coming) and exams.is_off(learner.plan, day),
     }
     return render(request, "home.html", context)
 

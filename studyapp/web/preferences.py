@@ -4,8 +4,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 
+from studyapp.reads import history
 from studyapp.scheduling.spans import parse_steps
-from studyapp.services import learners
+from studyapp.services import learners, plans
 from studyapp.web.request import Request
 
 
@@ -31,7 +32,7 @@ class ScheduleForm(forms.Form):
         label="Target retention, %",
         min_value=70,
         max_value=99,
-        help_text="A card comes back when your chance of recalling it falls to this. Higher means more reviews.",
+        help_text="A card comes back when your chance of recall falls to this. Higher means more reviews.",
     )
     learning_steps = _steps("The gaps before a new card’s first long interval, such as 1m 10m.")
     relearning_steps = _steps("The same for a card that you forgot.")
@@ -44,9 +45,10 @@ def preferences(request: Request) -> HttpResponse:
     form = ScheduleForm(request.POST or None, initial=initial, label_suffix="")
     if form.is_valid():
         learners.change(learner, **form.cleaned_data | {"retention": form.cleaned_data["retention"] / 100})
+        plans.outdate(learner)
         messages.success(request, "Saved. The settings apply from your next answer.")
         return redirect("settings")
-    return render(request, "settings/schedule.html", {"form": form})
+    return render(request, "settings/schedule.html", {"form": form, "fitting": history.fitting(learner)})
 
 
 urlpatterns = [path("settings/", preferences, name="settings")]

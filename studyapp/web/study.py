@@ -13,9 +13,10 @@ from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from studyapp.models import Card
-from studyapp.reads import access, queue
+from studyapp.models import CardState, Learner
+from studyapp.reads import access, agenda, history, queue
 from studyapp.reads.scope import Scope, scope
+from studyapp.services import plans
 from studyapp.web import card_data, outbox
 from studyapp.web.request import Request, number, said
 
@@ -35,8 +36,9 @@ def cards(request: Request) -> HttpResponse:
 
 
 def review(request: Request) -> HttpResponse:
-    chosen = scope(request.learner, request.GET)
-    start = _next_cards(request, chosen, {}, timezone.now())
+    chosen, now = scope(request.learner, request.GET), timezone.now()
+    plans.refresh(request.learner, now)
+    start = _next_cards(request, chosen, {}, now)
     return render(request, "study/review.html", {"scope": chosen, "start": start})
 
 
@@ -70,28 +72,32 @@ def _cards(request: Request, ids: list[int]) -> list[dict[str, Any]]:
 
 
 def _next_cards(request: Request, chosen: Scope, held: dict[int, int], now: datetime) -> dict[str, Any]:
-    learner, limits = (
-        request.learner,
-        queue.Limits(*(number(request.GET.get(name)) for name in ("new", "reviews"))),
-    )
-    today = queue.queue(learner, chosen.states, now, limits)
-    missing = [state for state in today.states if held.get(state.card_id) != state.version]
-    cards = Card.objects.select_related("note", "deck").in_bulk([state.card_id for state in missing])
-    whole = {
-        s.card_id: card_data.shown(learner, cards[s.card_id]) | card_data.scheduled(learner, s, now)
-        for s in missing
-    }
+    learner = request.learner
+    plans.turn_day(learner, now)
+    limits = queue.Limits(*(number(request.GET.get(name)) for name in queue.Limits._fields))
+    today = agenda.today(learner, chosen, now, limits)
+    missing = [card for card, version in today.states if held.get(card) != version]
+    states = CardState.objects.filter(learner=learner, card__in=missing)
+    whole = {s.card_id: _whole(learner, s, now) for s in states.select_related("card__note", "card__deck")}
     return {
-        "queue": [whole.get(state.card_id, {"id": state.card_id}) for state in today.states],
+        "queue": [whole.get(card, {"id": card}) for card, _ in today.states],
         "counts": {"new": today.new, "learning": today.learning, "reviews": today.reviews},
-        "finished": "" if today.new or today.reviews else _finished(request, chosen, now),
+        "finished": "" if today.new or today.reviews else _finished(learner, chosen, now),
     }
 
 
-def _finished(request: Request, chosen: Scope, now: datetime) -> str:
-    today = request.learner.day(now)
-    done, outlook = queue.done_on(request.learner, today), queue.outlook(request.learner, chosen.states, now)
-    context = {"scope": chosen, "done": done, "outlook": outlook, "today": today, "learner": request.learner}
+def _whole(learner: Learner, state: CardState, now: datetime) -> dict[str, Any]:
+    card = card_data.shown(learner, state.card) | card_data.scheduled(state.settings(learner), state, now)
+    if history.keeps_lapsing(state):
+        context = {"card": state.card, "state": state, "editable": card["editable"]}
+        card["flags"] += render_to_string("study/_lapsing.html", context)
+    return card
+
+
+def _finished(learner: Learner, chosen: Scope, now: datetime) -> str:
+    today = learner.day(now)
+    done, outlook = queue.done_on(learner, today), agenda.outlook(learner, chosen, now)
+    context = {"scope": chosen, "done": done, "outlook": outlook, "today": today}
     return render_to_string("study/_finished.html", context)
 
 

@@ -47,4 +47,4 @@ def test_a_deleted_course_gets_no_new_chapters(learner, folder):
 
 def test_the_learners_own_cards_come_before_the_course(learner, folder):
     own = make_cards(learner, 1)[0]
-    assert queue_at(learner).states[0].card == own
+    assert queue_at(learner).states[0].card_id == own.pk

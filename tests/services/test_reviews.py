@@ -7,7 +7,7 @@ import pytest
 from django.db import connections
 
 from studyapp.models import Review
-from studyapp.reads import queue
+from studyapp.reads import agenda, queue
 from studyapp.reads.scope import scope
 from studyapp.scheduling.log import replay
 from studyapp.services import learners, reviews
@@ -107,11 +107,11 @@ def test_daily_limits_count_what_was_done_and_renew_each_day(learner):
     for card in cards[:2]:
         grade(learner, card, 4)
     assert queue_at(learner).total == 0
-    later = NOON + timedelta(60)
+    later = NOON + timedelta(11)
     assert (queue_at(learner, later).reviews, queue_at(learner, later).new) == (1, 2)
     grade(learner, cards[0], 3, later)
     assert queue_at(learner, later).reviews == 0
-    assert queue.outlook(learner, scope(learner, {}).states, later).held_back == 1
+    assert agenda.outlook(learner, scope(learner, {}), later).held_back == 1
 
 
 def test_suspended_cards_stay_out_and_buried_ones_return_tomorrow(learner):

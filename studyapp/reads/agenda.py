@@ -1,0 +1,140 @@
+"""Today's cards: the exam plan's for the decks that it has taken over, the normal schedule's for the rest."""
+
+from dataclasses import dataclass, replace
+from datetime import date, datetime, timedelta
+
+import numpy as np
+from django.db.models import Q, QuerySet
+
+from studyapp.models import CardState, Learner
+from studyapp.models.exam import Plan
+from studyapp.reads import queue
+from studyapp.reads.queue import AHEAD, USUAL, Limits, Piles, Queue, Waiting, active
+from studyapp.reads.scope import Scope
+from studyapp.scheduling.days import due_by, due_day
+from studyapp.scheduling.planner import Ranking
+from studyapp.scheduling.progress import IN_STEPS, Phase
+
+MORE = 10
+STUDIED_AHEAD = 20
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What is left when today's queue is empty."""
+
+    unseen: int
+    held_back: int
+    # Cards that wait because a sibling was answered today.
+    related: int
+    next_day: date | None
+    next_count: int
+    # Ways to go on: a button's text, and the query that raises today's limits enough.
+    ways: list[tuple[str, str]]
+    planned: bool = False
+
+
+def plan_of(learner: Learner) -> Plan | None:
+    """Django keeps the answer on `learner`, so a request asks the database once."""
+    return getattr(learner, "plan", None)
+
+
+def spent(learner: Learner, deck_ids: list[int], day: date) -> int:
+    # Not filtered by deck in the query, which could then start from the decks' cards and not from the day.
+    decks = set(deck_ids)
+    return sum(
+        deck in decks for deck in queue.answers(learner).filter(day=day).values_list("card__deck", flat=True)
+    )
+
+
+def today(learner: Learner, scope: Scope, now: datetime, limits: Limits = USUAL, size: int = AHEAD) -> Queue:
+    if limits.ahead or not (plan := _in_charge(learner, scope)):
+        return queue.queue(learner, scope.states, now, limits, size)
+    day = learner.day(now)
+    # An exam is no time to start on other decks unasked.
+    rest = queue.queue(learner, _unplanned(learner, scope, plan), now, limits, size, new_cards=False)
+    steps = queue.in_steps(learner, active(scope.states.filter(deck__in=plan.decks), day), now)
+    learning = Piles(None, size).take(steps)
+    left = max(plan.budget, limits.answers) - spent(learner, plan.decks, day) - learning.cards
+    picks = _picks(learner, scope, day) if left > 0 else []
+    costs = np.array([plan.new_cost if new else 1 for _, new in picks])
+    picks = picks[: Ranking(np.arange(len(picks)), costs).within(left)]
+    new = sum(new for _, new in picks)
+    return Queue(
+        [*learning.first[:size], *(card for card, _ in picks[:size]), *rest.states],
+        rest.new + new,
+        rest.learning + learning.cards,
+        rest.reviews + len(picks) - new,
+        rest.catching_up,
+        planned=len(picks) + learning.cards,
+    )
+
+
+def outlook(learner: Learner, scope: Scope, now: datetime) -> Outlook:
+    day, plan = learner.day(now), _in_charge(learner, scope)
+    done = queue.done_on(learner, day)
+    found = _outlook(learner, _unplanned(learner, scope, plan) if plan else scope.states, day, done)
+    ways = found.ways
+    if plan and not found.held_back:
+        more = f"answers={max(plan.budget, spent(learner, plan.decks, day)) + MORE}"
+        ways = [("A few more for the exam", more)] if _picks(learner, scope, day) else []
+    waiting = active(scope.states, day)
+    early = waiting.filter(phase=Phase.REVIEW, last_day__lt=day).exclude(card__note__in=done.notes)
+    if not found.held_back and (
+        early.exists() or (plan and not ways and waiting.filter(phase=Phase.NEW).exists())
+    ):
+        ways = [
+            *ways,
+            ("Study ahead", f"ahead={done.reviews + STUDIED_AHEAD}&new={done.new + MORE if plan else 0}"),
+        ]
+    return replace(found, ways=ways, planned=bool(plan))
+
+
+def _in_charge(learner: Learner, scope: Scope) -> Plan | None:
+    """Someone who picks a tag, a concept or a search wants those cards, whatever the plan."""
+    if scope.filters.keys() - {"deck"} or not (plan := plan_of(learner)):
+        return None
+    return None if set(plan.decks).isdisjoint(scope.deck_ids) else plan
+
+
+def _unplanned(learner: Learner, scope: Scope, plan: Plan) -> QuerySet[CardState]:
+    return CardState.objects.filter(learner=learner, deck__in=set(scope.deck_ids) - set(plan.decks))
+
+
+def _picks(learner: Learner, scope: Scope, day: date) -> list[tuple[Waiting, bool]]:
+    """The plan's cards that are still to be answered, and whether each is new."""
+    ranked = active(CardState.objects.filter(learner=learner, plan_rank__isnull=False), day)
+    rows = (
+        ranked.exclude(last_day__gte=day)
+        .order_by("plan_rank")
+        .values_list("card", "version", "phase", "deck")
+    )
+    decks = set(scope.deck_ids)
+    return [
+        (Waiting(card, version), phase == Phase.NEW)
+        for card, version, phase, deck in rows
+        if deck in decks and phase not in IN_STEPS
+    ]
+
+
+def _outlook(learner: Learner, states: QuerySet[CardState], today: date, done: queue.Done) -> Outlook:
+    zone, states = learner.zone, states.filter(suspended=False)
+    waiting = active(states, today)
+    due, new = Q(phase=Phase.REVIEW, due__lt=due_by(today, zone)), Q(phase=Phase.NEW)
+    siblings = waiting.filter(due | new, card__note__in=done.notes).exclude(card__in=done.notes.values())
+    related = list(siblings.values_list("phase", flat=True))
+    held_back = waiting.filter(due).count() - related.count(Phase.REVIEW)
+    unseen = waiting.filter(new).count()
+    ways = []
+    if held_back:
+        ways.append((f"Review {min(MORE, held_back)} more", f"reviews={done.reviews + MORE}"))
+    elif free := unseen - related.count(Phase.NEW):
+        ways.append((f"Learn {min(MORE, free)} more", f"new={done.new + MORE}"))
+    elif related:
+        query = f"siblings=1&new={done.new + MORE}&reviews={done.reviews + MORE}"
+        ways.append(("Study the related cards now", query))
+    seen = states.filter(phase__in=(Phase.REVIEW, *IN_STEPS))
+    soonest = seen.order_by("due").values_list("due", flat=True).first()
+    day = soonest and max(due_day(soonest, zone), today + timedelta(1))
+    count = seen.filter(due__lt=due_by(day, zone)).count() if day else 0
+    return Outlook(unseen, held_back, len(related), day, count, ways)

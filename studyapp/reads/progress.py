@@ -1,0 +1,125 @@
+"""The figures of the progress page."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import NamedTuple
+
+import numpy as np
+from django.db.models import Count, QuerySet
+
+from studyapp.concepts.catalogue import Concept, concepts
+from studyapp.models import Card, CardState, Deck, Learner, Review
+from studyapp.reads import access, exams, history, queue
+from studyapp.scheduling.days import due_by, due_day
+from studyapp.scheduling.log import Event
+from studyapp.scheduling.memory import Memory
+from studyapp.scheduling.progress import AGAIN, IN_STEPS, Phase
+
+# Recall is 100% on the day of an answer, right or wrong. A week on, it tells the weak from the strong.
+HORIZON = timedelta(7)
+FORECAST_DAYS = 30
+CHECKED_REVIEWS = 5000
+BANDS = (0, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95)
+FEWEST_IN_A_BAND = 10
+MOST_LAPSING = 5
+SEEN = (Phase.REVIEW, *IN_STEPS)
+
+
+class Strength(NamedTuple):
+    """Of a concept's seen cards, or of those in a deck that have no concept."""
+
+    concept: Concept | None
+    deck: Deck | None
+    cards: int
+    recall: float
+
+
+@dataclass(frozen=True)
+class Activity:
+    answers: dict[date, int]
+    streak: int
+    longest: int
+
+    @property
+    def total(self) -> int:
+        return sum(self.answers.values())
+
+
+class Band(NamedTuple):
+    reviews: int
+    predicted: float
+    actual: float
+
+    @property
+    def margin(self) -> float:
+        """How far luck alone takes the actual recall from a true prediction, 19 times in 20."""
+        return float(1.96 * (self.predicted * (1 - self.predicted) / self.reviews) ** 0.5)
+
+    @property
+    def verdict(self) -> str:
+        gap = self.actual - self.predicted
+        return "right" if abs(gap) <= max(self.margin, 0.02) else "better" if gap > 0 else "worse"
+
+
+def strengths(learner: Learner, states: QuerySet[CardState], today: date) -> list[Strength]:
+    """Weakest first."""
+    seen = states.filter(suspended=False, phase__in=SEEN)
+    rows = list(seen.values_list(*exams.MEMORY_FIELDS, "card__note__concept", "deck"))
+    recall = exams.as_cards(rows).recall(Memory(learner.policy.parameters), (today + HORIZON).toordinal())
+    known, decks = concepts(), access.decks(learner).in_bulk()
+    cards: Counter[tuple[str, int]] = Counter()
+    sums: dict[tuple[str, int], float] = {}
+    for (*_, slug, deck), chance in zip(rows, recall.tolist(), strict=True):
+        key = (slug, 0) if slug in known else ("", deck)
+        cards[key] += 1
+        sums[key] = sums.get(key, 0) + chance
+    found = [Strength(known.get(key[0]), decks.get(key[1]), n, sums[key] / n) for key, n in cards.items()]
+    return sorted(found, key=lambda strength: strength.recall)
+
+
+def lapsing(states: QuerySet[CardState]) -> list[tuple[Card, int]]:
+    """The cards forgotten most often, and how often."""
+    troubled = states.filter(
+        suspended=False, lapses__gte=history.MANY_LAPSES, stability__lt=history.RECOVERED_DAYS
+    )
+    worst = dict(troubled.order_by("-lapses", "pk").values_list("card", "lapses")[:MOST_LAPSING])
+    cards = Card.objects.select_related("note").in_bulk(worst)
+    return [(cards[card], lapses) for card, lapses in worst.items()]
+
+
+def activity(learner: Learner, today: date) -> Activity:
+    given = Review.objects.filter(learner=learner, event__in=(Event.ANSWER, Event.CRAM), undone=False)
+    answers = dict(given.values_list("day").annotate(n=Count("*")).order_by("day"))
+    runs: dict[date, int] = {}
+    for day in answers:
+        runs[day] = runs.get(day - timedelta(1), 0) + 1
+    # A streak stands until today is over.
+    streak = runs.get(today) or runs.get(today - timedelta(1), 0)
+    return Activity(answers, streak, max(runs.values(), default=0))
+
+
+def coming_due(learner: Learner, states: QuerySet[CardState], today: date) -> list[int]:
+    """Cards due on each day from today, which has the overdue ones too."""
+    zone, seen = learner.zone, states.filter(suspended=False, phase__in=SEEN)
+    soon = seen.filter(due__lt=due_by(today + timedelta(FORECAST_DAYS - 1), zone))
+    counts = [0] * FORECAST_DAYS
+    for phase, due, count in soon.values_list("phase", "due").annotate(n=Count("*")):
+        day = due_day(due, zone) if phase == Phase.REVIEW else learner.day(due)
+        counts[min(max((day - today).days, 0), FORECAST_DAYS - 1)] += count
+    return counts
+
+
+def calibration(learner: Learner) -> tuple[Band | None, list[Band]]:
+    """Predicted against actual recall over the latest reviews: in all, and by how sure the schedule was."""
+    spaced = queue.answers(learner).filter(predicted__isnull=False).order_by("-day")
+    if len(rows := spaced.values_list("predicted", "rating")[:CHECKED_REVIEWS]) < FEWEST_IN_A_BAND:
+        return None, []
+    predicted, ratings = np.array(list(rows)).T
+    recalled, band = ratings != AGAIN, np.digitize(predicted, BANDS)
+
+    def measured(chosen: np.ndarray) -> Band:
+        return Band(int(chosen.sum()), float(predicted[chosen].mean()), float(recalled[chosen].mean()))
+
+    full = [band == n for n in np.unique(band) if (band == n).sum() >= FEWEST_IN_A_BAND]
+    return measured(band > 0), [measured(chosen) for chosen in full]

@@ -1,0 +1,61 @@
+"""Fits the schedule to a learner, and goes back."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from typing import Any, cast
+
+from django.db import transaction
+
+from studyapp.models import CardState, Learner, Review
+from studyapp.reads import history
+from studyapp.scheduling import fit
+from studyapp.scheduling.log import Entry, replay
+from studyapp.services import learners, plans
+from studyapp.services.jobs import Job, JobError
+
+BATCH = 300
+ENTRY_FIELDS = ("card_id", "event", "rating", "day", "phase", "step", "due", "stability", "difficulty")
+
+
+def fit_to(learner: Learner, job: Job) -> dict[str, Any]:
+    """Adopts the fit only if it predicts the latest reviews better than the parameters in use."""
+    # Another fit may have ended while this one waited for its turn.
+    learner.refresh_from_db()
+    job.report("Fitting to your reviews")
+    policy = learner.policy
+    try:
+        found = fit.fit(history.histories(learner), policy.parameters, len(policy.relearning_steps))
+    except fit.FitError as error:
+        raise JobError(str(error)) from error
+    if found.better:
+        _adopt(learner, found.parameters, learner.parameters, job)
+    return asdict(found) | {"adopted": found.better}
+
+
+def go_back(learner: Learner, job: Job) -> dict[str, Any]:
+    """To the parameters before the last fit; from those, to the defaults."""
+    learner.refresh_from_db()
+    _adopt(learner, learner.previous_parameters or [], None, job)
+    return {"went_back": True}
+
+
+def _adopt(learner: Learner, parameters: list[float], previous: list[float] | None, job: Job) -> None:
+    """Works every card's memory out afresh from its log. Due dates stay, so no pile of reviews appears."""
+    learners.change(learner, parameters=parameters, previous_parameters=previous)
+    seen = CardState.objects.filter(learner=learner, stability__isnull=False)
+    cards = list(seen.values_list("card", flat=True))
+    for start in range(0, len(cards), BATCH):
+        job.report("Updating your cards", start / len(cards))
+        logs = defaultdict(list)
+        # By card alone, so that the database starts from these cards and not from the learner's whole log.
+        entries = Review.objects.filter(card__in=cards[start : start + BATCH], undone=False).order_by("pk")
+        for entry in entries.values_list(*ENTRY_FIELDS, "learner_id", named=True):
+            if entry.learner_id == learner.pk:
+                logs[entry.card_id].append(cast(Entry, entry))
+        replayed = {card: replay(log, learner.policy) for card, log in logs.items()}
+        with transaction.atomic():
+            for card, progress in replayed.items():
+                # An answer given meanwhile wins.
+                same = CardState.objects.filter(learner=learner, card=card, version=len(logs[card]))
+                same.update(stability=progress.stability, difficulty=progress.difficulty)
+    plans.outdate(learner)

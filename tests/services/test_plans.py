@@ -1,0 +1,134 @@
+from datetime import timedelta
+
+import pytest
+
+from studyapp.models import CardState, Exam, Note, Review
+from studyapp.reads import agenda, prospects
+from studyapp.reads.queue import USUAL, Limits
+from studyapp.reads.scope import scope
+from studyapp.scheduling.log import replay
+from studyapp.services import decks, plans, reviews
+from tests.making import NOON, grade, make_cards, queue_at, state_of
+
+
+def plan_for(learner, cards, days, amount, unit="answers", **routine):
+    exam = Exam(name="Final", day=NOON.date() + timedelta(days))
+    plans.save(learner, exam, [cards[0].deck], amount=amount, unit=unit, **routine)
+    return exam
+
+
+def today(learner, day=0, limits=USUAL, **filters):
+    plans.refresh(learner, now := NOON + timedelta(day))
+    return agenda.today(learner, scope(learner, filters), now, limits)
+
+
+def study(learner, day, rating=lambda answers: 3):
+    """Answers until the queue is empty, and gives the cards in order."""
+    answered = []
+    while waiting := today(learner, day).states:
+        answered.append(waiting[0].card_id)
+        grade(learner, CardState.objects.get(card=answered[-1]).card, rating(answered), NOON + timedelta(day))
+    return answered
+
+
+def test_a_plan_with_a_day_off_and_a_missed_day_shows_every_card_then_hands_back(learner):
+    cards = make_cards(learner, 30)
+    plan_for(learner, cards, 7, 10, weekdays_off=[2])
+    days = {day: study(learner, day) for day in (0, 2, 3, 4, 5, 6)}
+    assert days[2] == []
+    assert all(0 < len(days[day]) <= 10 for day in (0, 3, 4, 5, 6))
+    assert {card for day in (0, 3, 4, 5) for card in days[day]} == {card.pk for card in cards}
+    assert today(learner, 7).total == 0
+    assert today(learner, 12) == queue_at(learner, NOON + timedelta(12))
+    assert today(learner, 12).reviews > 0
+    assert not CardState.objects.filter(plan_rank__isnull=False).exists()
+    for card in cards:
+        log = Review.objects.filter(card=card).order_by("pk")
+        assert replay(log, learner.policy) == state_of(learner, card).progress
+
+
+def test_repeats_of_forgotten_cards_count_against_the_budget(learner):
+    plan_for(learner, make_cards(learner, 40), 3, 12)
+    answered = study(learner, 0, lambda answers: 3 if answers[-1] in answers[:-1] else 1)
+    assert (len(answered), len(set(answered))) == (12, 6)
+
+
+def test_minutes_become_answers_at_the_learners_own_pace(learner):
+    cards = make_cards(learner, 30)
+    for card in cards:
+        grade(learner, card, 3, NOON - timedelta(1))
+    Review.objects.update(duration_ms=45_000)
+    plan_for(learner, cards, 5, 10, "minutes")
+    today(learner)
+    # Thirty answers of 45 s, mixed with thirty typical ones of 15 s.
+    assert learner.plan.budget == 20
+
+
+def test_prerequisites_come_first(learner):
+    cards = make_cards(learner, 3)
+    for card, concept in zip(cards, ["auc", "", "roc-curve"], strict=True):
+        Note.objects.filter(cards=card).update(concept=concept)
+    plan_for(learner, cards, 2, 20)
+    assert study(learner, 0) == [cards[n].pk for n in (2, 0, 1)]
+
+
+def test_other_decks_keep_their_reviews_and_their_new_cards_wait(learner):
+    other, cards = make_cards(learner, 3, "Other"), make_cards(learner, 2)
+    grade(learner, other[0], 4, NOON - timedelta(11))
+    plan_for(learner, cards, 5, 20)
+    assert [card for card, _ in today(learner).states] == [cards[0].pk, cards[1].pk, other[0].pk]
+    assert today(learner, deck=other[0].deck_id).new == 2
+
+
+def test_undo_gives_the_card_and_its_part_of_the_budget_back(learner):
+    cards = make_cards(learner, 20)
+    plan_for(learner, cards, 3, 8)
+    before = today(learner)
+    review = grade(learner, cards[0], 1)
+    assert today(learner) != before
+    reviews.undo(learner, cards[0].pk, review.key)
+    assert today(learner) == before
+
+
+def test_more_can_be_asked_for_on_a_day_off(learner):
+    plan_for(learner, make_cards(learner, 20), 3, 8, dates_off=[NOON.date().isoformat()])
+    assert today(learner).total == 0
+    assert agenda.outlook(learner, scope(learner, {}), NOON).ways[0][1] == "answers=10"
+    assert today(learner, limits=Limits(answers=10)).new == 7
+
+
+def test_the_plan_follows_its_decks_within_the_day(learner):
+    cards = make_cards(learner, 2)
+    exam = plan_for(learner, cards, 3, 20)
+    assert today(learner).planned == 2
+    make_cards(learner, 3, "Capitals::More")
+    assert today(learner).planned == 5
+    decks.delete(cards[0].deck)
+    assert today(learner).total == 0
+    assert (
+        prospects.prospects(learner, learner.plan, plans.refresh(learner, NOON), NOON.date()).exams[0].cards
+        == 0
+    )
+    plans.remove(exam)
+    assert plans.refresh(learner, NOON) == []
+
+
+def test_a_card_in_two_exams_comes_once_and_stays_planned_for_the_second(learner):
+    cards = make_cards(learner, 4)
+    plan_for(learner, cards, 1, 20)
+    plan_for(learner, cards, 6, 20)
+    assert len(study(learner, 0)) == 4
+    assert today(learner, 4).planned == 4
+
+
+@pytest.mark.parametrize("unit", ["answers", "minutes"])
+def test_the_time_that_is_said_to_cover_the_decks_does(learner, unit):
+    cards = make_cards(learner, 90)
+    exam = plan_for(learner, cards, 3, 2, unit)
+
+    def prospect():
+        return prospects.prospects(learner, learner.plan, plans.refresh(learner, NOON), NOON.date()).exams[0]
+
+    assert prospect().chosen.unseen > 60
+    plans.save(learner, exam, [cards[0].deck], amount=prospect().needed)
+    assert (prospect().chosen.unseen, prospect().needed) == (0, None)
