@@ -1,6 +1,7 @@
 """Loads the bundled course, and brings it up to date without touching progress or the learner's edits."""
 
 import hashlib
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from django.db import transaction
@@ -8,7 +9,8 @@ from django.db import transaction
 from studyapp import paths
 from studyapp.models import Card, Deck, Learner, Note
 from studyapp.models.content import LEVELS
-from studyapp.services import cards, decks, import_plan, importing
+from studyapp.practice import catalogue
+from studyapp.services import cards, decks, import_plan, importing, skills
 
 NAME = "Data mining course"
 ROOT = "0"
@@ -19,11 +21,16 @@ def load(learner: Learner, folder: Path = paths.BUNDLED / "decks") -> None:
     with importing.one_at_a_time(learner):
         known = {deck.chapter: deck for deck in Deck.objects.filter(owner=learner).exclude(chapter="")}
         root = known.get(ROOT) or _adopt(decks.named(learner, NAME), ROOT)
+        whole = hashlib.sha256(catalogue.version().encode())
         for number, path in enumerate(sorted(folder.glob("*.md"))):
             version = hashlib.sha256(path.read_bytes()).hexdigest()
+            whole.update(version.encode())
             deck = known.get(path.stem)
             if not (deck or root).deleted_at and (deck is None or deck.chapter_version != version):
                 _load_chapter(learner, root, deck, path, number, version)
+        if not root.deleted_at and root.chapter_version != whole.hexdigest():
+            _load_skills(learner)
+            _adopt(root, ROOT, whole.hexdigest())
 
 
 def _adopt(deck: Deck, chapter: str, version: str = "") -> Deck:
@@ -48,3 +55,23 @@ def _load_chapter(
         for card in Card.objects.filter(note__in=order):
             cards.place(card, order[card.note_id] + card.ordinal)
         _adopt(chapter.deck, path.stem, version)
+
+
+def _load_skills(learner: Learner) -> None:
+    """Puts each kind of problem after its concept's cards, in the chapter that has most of them."""
+    course = Card.objects.filter(deck__owner=learner, deck__deleted_at=None, position__gte=cards.COURSE_START)
+    teaching: dict[str, list[Card]] = defaultdict(list)
+    for card in course.filter(note__skill="").exclude(deck__chapter="").select_related("note", "deck"):
+        teaching[card.note.concept].append(card)
+    kinds = [kind for concept in teaching for kind in catalogue.for_concept(concept)]
+    with transaction.atomic():
+        # Deleted ones count too, so that they stay deleted.
+        have = {note.skill: note for note in Note.objects.filter(deck__owner=learner).exclude(skill="")}
+        for number, kind in enumerate(kinds):
+            ((deck, _),) = Counter(card.deck for card in teaching[kind.concept]).most_common(1)
+            last = max(card.position for card in teaching[kind.concept] if card.deck == deck)
+            position = last + cards.GAP // 2 + number
+            if kind.slug in have:
+                skills.renew(have[kind.slug], kind, deck, position)
+            else:
+                skills.create(kind, deck, position)

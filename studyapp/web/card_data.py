@@ -1,9 +1,10 @@
-"""A card as the study screen gets it: all that flipping and hints need, so that neither waits for the network."""
+"""A card as the study screen gets it: all that flipping and hints need, so neither waits for the network."""
 
 from datetime import datetime
 from typing import Any
 
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from studyapp.concepts.catalogue import concepts
 from studyapp.concepts.linker import heading
@@ -24,7 +25,7 @@ def shown(learner: Learner, card: Card, back_first: bool = False) -> dict[str, A
     cloze, markup = content.kind == Kind.CLOZE, content.markup
     turned = back_first and not cloze
     concept = concepts().get(note.concept)
-    editable = access.may_change(learner, card.deck)
+    editable = access.may_change(learner, card.deck) and not note.skill
     context = {"card": card, "note": note, "concept": concept, "editable": editable}
     return {
         "id": card.pk,
@@ -43,6 +44,8 @@ def shown(learner: Learner, card: Card, back_first: bool = False) -> dict[str, A
         "concept": concept and concept.name,
         "demo": concept and concept.demo_url,
         "editable": editable,
+        # A review poses this in the card's place.
+        "problem": reverse("problem-card", args=[note.skill]) if note.skill else None,
     }
 
 

@@ -61,9 +61,14 @@ export class Queue {
     return this.learning.length ? this.learning[0].readyAt - LEARN_AHEAD : null;
   }
 
-  next() {
+  /** The cards that can be shown now, the next first. */
+  order() {
     const readyBy = (time) => this.learning.filter((card) => card.readyAt <= time);
-    const order = [...readyBy(Date.now()), ...this.cards.filter((card) => card.readyAt === null), ...readyBy(Date.now() + LEARN_AHEAD)];
+    return [...readyBy(Date.now()), ...this.cards.filter((card) => card.readyAt === null), ...readyBy(Date.now() + LEARN_AHEAD)];
+  }
+
+  next() {
+    const order = this.order();
     if (order.every(({ id }) => this.skipped.has(id))) this.skipped.clear();
     return order.find(({ id }) => !this.skipped.has(id));
   }

@@ -1,11 +1,13 @@
 // Reviewing on the schedule. Every key acts on cards that are here already; the outbox tells the server afterwards.
 import { plural } from "../dom.js";
 import { outbox } from "../outbox.js";
-import { Desk, start } from "./desk.js";
+import { ProblemDesk } from "../practice/on-card.js";
+import { start } from "./desk.js";
 import { Queue } from "./queue.js";
 
 const RATINGS = ["Again", "Hard", "Good", "Easy"];
 const GOOD = 3;
+const AHEAD = 3;
 const SET_ASIDE = { bury: "Buried until tomorrow", suspend: "Suspended" };
 const HISTORY = `studyapp.history.${document.querySelector("meta[name=learner]").content}${location.search}`;
 
@@ -13,7 +15,8 @@ class Review {
   keys = { " ": "space", 1: "1", 2: "2", 3: "3", 4: "4", u: "undo", b: "bury", s: "suspend" };
   actions = {
     ...Object.fromEntries(RATINGS.map((_, index) => [index + 1, () => this.grade(index + 1)])),
-    space: () => (this.canGrade && this.desk.view.onBack ? this.grade(GOOD) : this.desk.view.flip()),
+    space: () => this.space(),
+    flip: () => this.desk.flip(),
     undo: () => this.undo(),
     bury: () => this.setAside("bury"),
     suspend: () => this.setAside("suspend"),
@@ -28,7 +31,7 @@ class Review {
   answered = 0;
 
   constructor() {
-    this.desk = new Desk(this);
+    this.desk = new ProblemDesk(this);
     outbox.reader = this;
     this.receive(start);
     if (outbox.pending().length) outbox.send();
@@ -43,7 +46,7 @@ class Review {
     this.outlook = reply.finished;
     this.current = this.queue.find(this.current?.id) ?? this.current;
     if (this.back) return;
-    if (this.current) this.desk.view.update(this.current);
+    if (this.current) this.desk.update(this.current);
     else this.advance(this.desk.ui.notice.textContent);
     this.changed();
   }
@@ -52,10 +55,27 @@ class Review {
     return Boolean(this.current) && !this.back && this.desk.view.seenBack && !this.desk.view.revealing;
   }
 
+  get proposed() {
+    return this.desk.proposed ?? GOOD;
+  }
+
+  upcoming() {
+    return this.queue.order().map(({ id }) => id);
+  }
+
+  space() {
+    const { desk } = this;
+    if (this.canGrade && desk.view.onBack) this.grade(this.proposed);
+    // Space is pressed by habit, so it must not give up on a problem.
+    else if (desk.problem) desk.answers?.focus();
+    else desk.view.flip();
+  }
+
   advance(notice) {
     this.back = 0;
     this.current = this.queue.next();
     this.desk.show(this.current, notice);
+    for (const card of this.queue.order().slice(0, AHEAD)) this.desk.fetchProblem(card);
     clearTimeout(this.waking);
     const { resumesAt } = this.queue;
     if (!this.current && resumesAt) this.waking = setTimeout(() => outbox.send(), resumesAt - Date.now() + 500);
@@ -144,18 +164,22 @@ class Review {
       node.classList.toggle("current", node.dataset.pile === this.current?.pile);
     }
     ui.progress.value = left ? this.answered / (this.answered + left) : 1;
-    ui.main.hidden = !this.current && !this.back;
+    const idle = !this.current && !this.back;
+    // An open problem has buttons of its own.
+    ui.main.hidden = idle || (Boolean(this.desk.problem) && !this.canGrade && !this.back);
     ui.flip.hidden = this.canGrade || this.back > 0;
     ui.onward.hidden = !this.back;
     ui.grades.hidden = !this.canGrade;
+    ui.proposal.hidden = !this.canGrade || !this.desk.proposed;
+    ui.proposal.firstElementChild.textContent = RATINGS[this.proposed - 1];
     [...ui.grades.children].forEach((button, index) => {
       button.lastChild.textContent = this.current?.options?.[index].label ?? "";
-      button.classList.toggle("proposed", index + 1 === GOOD);
+      button.classList.toggle("proposed", index + 1 === this.proposed);
     });
     ui.undo.disabled = !this.history.length;
     ui.previous.disabled = this.back >= this.history.length;
     ui.bury.disabled = ui.suspend.disabled = !this.current || this.back > 0;
-    ui.next.disabled = ui.main.hidden;
+    ui.next.disabled = idle;
     if (!this.current) this.drawFinished();
   }
 

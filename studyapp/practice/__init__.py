@@ -1,0 +1,1 @@
+"""Practice problems: a kind and a seed give a problem, and typed answers give a verdict."""

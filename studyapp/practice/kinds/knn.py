@@ -1,0 +1,112 @@
+"""Nearest neighbours: a vote, and the choice of k."""
+
+from itertools import combinations_with_replacement
+from random import Random
+
+import numpy as np
+
+from studyapp.demos.kit import listed, num, toys
+from studyapp.demos.knn import algorithm
+from studyapp.demos.knn.choosing_k import FOLDS, KS
+from studyapp.practice.fields import Choice, Field, Number, Sets
+from studyapp.practice.problem import Draft, kind, require
+from studyapp.practice.writing import added, csv, spots, table
+
+NAMES, CLASSES = "ABCDEF", ("No", "Yes")
+# Six whole numbers whose standard deviation is exactly 2.
+SPREADS = [
+    c for c in combinations_with_replacement(range(8), 6) if 6 * sum(x * x for x in c) - sum(c) ** 2 == 144
+]
+
+
+@kind(
+    "knn-vote",
+    "A k-NN vote, before and after rescaling",
+    concept="knn",
+    question="How does k-NN classify a case, and how does standardising change that?",
+    method=r"""
+    Find the k nearest cases, and take their majority. Squared distances are enough to compare.
+
+    To standardise, divide each gap by its attribute’s standard deviation s:
+    $$d^2 = \left(\frac{\Delta x}{s_x}\right)^2 + \left(\frac{\Delta y}{s_y}\right)^2$$
+    """,
+)
+def knn_vote(rng: Random) -> Draft:
+    grid = np.array([rng.sample(rng.choice(SPREADS), 6) for _ in "xy"]).T
+    points, query = (
+        np.add(each, [1, 4]) * [1, 50] for each in (grid, [rng.randint(1, 6), rng.randint(1, 6)])
+    )
+    labels, deviations = np.array(rng.sample([0, 0, 0, 1, 1, 1], 6)), points.std(axis=0)
+    units = {"raw": np.ones(2), "standardised": deviations}
+    orders = {}
+    for scale, unit in units.items():
+        (orders[scale],), (distances,) = algorithm.neighbours(points / unit, query[None] / unit)
+        require(distances[0] > 0 and distances[3] - distances[2] > 1e-6)
+    nearest = {scale: sorted(NAMES[i] for i in order[:3]) for scale, order in orders.items()}
+    require(nearest["raw"] != nearest["standardised"] and len(np.unique(points, axis=0)) == 6)
+    fields: list[Field] = []
+    steps = []
+    for (scale, unit), other in zip(units.items(), reversed(units), strict=True):
+        votes = algorithm.votes(points / unit, labels, query[None] / unit, 3)[0]
+        three = Sets(
+            f"Nearest three, {scale}", nearest[scale], {f"Those are the {other} ones.": nearest[other]}, NAMES
+        )
+        winner = Choice(f"Vote, {scale}", CLASSES[votes.argmax()], options=CLASSES[::-1])
+        squares = (((points - query) / unit) ** 2).sum(axis=1)
+        fields += [three, winner]
+        steps += [
+            f"The {scale} squared distances: "
+            f"{listed(f'{n} {num(d)}' for n, d in zip(NAMES, squares, strict=True))}.",
+            f"The nearest are {three}. By {num(votes.max())} to {num(votes.min())} they vote {winner}.",
+        ]
+    rows = [[*point, CLASSES[label]] for point, label in zip(points, labels, strict=True)]
+    head = ["Years", "Spend", "Renews"]
+    return Draft(
+        f"Will a customer of **{query[0]}** years’ standing, who spends **{query[1]}**, renew? Use 3-NN with "
+        "Euclidean distance: first on the raw numbers, then standardised. "
+        f"The standard deviations are **{num(deviations[0])}** and **{num(deviations[1])}**."
+        + table(["Case", *head], ([n, *row] for n, row in zip(NAMES, rows, strict=True))),
+        fields,
+        steps,
+        {"k": 3, "scale": "on", "query": spots([query]), "data": csv(head, rows), "step": 4},
+    )
+
+
+@kind(
+    "choose-k",
+    "Choosing k by cross-validation",
+    concept="choosing-k",
+    question="How do you choose k for k-NN from the errors in each fold?",
+    method="""
+    For each k, take the mean error rate over *all* the folds. Choose the k with the lowest mean.
+    """,
+)
+def choose_k(rng: Random) -> Draft:
+    data, seed = toys.labelled("moons", 10 * FOLDS, rng.randrange(10**6), 1.3, 0.15), rng.randrange(10_000)
+    folds = np.random.default_rng(seed).permutation(len(data)) % FOLDS
+    ks = KS[:4]
+    wrong = algorithm.held_out_mistakes(data.xy, data.labels, folds, ks)
+    errors = algorithm.fold_errors(wrong, folds).T
+    means, mistakes = errors.mean(axis=1), (10 * errors).round()
+    best, lucky = int(means.argmin()), int(errors.min(axis=1).argmin())
+    require(np.sort(means)[1] - means[best] > 0.01)
+    slips = {"That k has the best single fold. Go by the mean over all the folds.": str(ks[lucky])}
+    chosen = Choice("Best k", str(ks[best]), slips, [str(k) for k in ks])
+    per_fold = "That is the mean number of mistakes. Divide by the 10 cases in a fold."
+    error = Number(
+        "Its error rate", means[best], {per_fold: 10 * means[best], "That is the accuracy.": 1 - means[best]}
+    )
+    totals = (f"{num(row.sum())} for k = {k}" for k, row in zip(ks, mistakes, strict=True))
+    rows = ([*xy, data.classes[label]] for xy, label in zip(data.xy, data.labels, strict=True))
+    return Draft(
+        f"Cross-validation on {len(data)} cases, in {FOLDS} folds of 10, "
+        "gave these numbers of mistakes. Which k is best?"
+        + table(["Fold", *(f"k = {k}" for k in ks)], ([n, *row] for n, row in enumerate(mistakes.T, 1))),
+        [chosen, error],
+        [
+            f"The folds are equal in size, so add up each column: {listed(totals)}.",
+            f"The fewest are at k = {chosen}. Its error rate is ({added(mistakes[best])}) / {len(data)} "
+            f"= {error}.",
+        ],
+        {"seed": seed, "data": csv(["x", "y", "class"], rows), "step": best + 1},
+    )

@@ -1,0 +1,81 @@
+"""Reads numbers and sets as people type them."""
+
+import math
+import re
+import unicodedata
+
+LONGEST = 200
+DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d{1,2})?"
+TERM = rf"(?:√ ?)?{DECIMAL}"
+NUMBER = re.compile(
+    rf"(?P<sign>[+-]?) ?(?:(?P<whole>\d+) (?=\d+ ?/))?"
+    rf"(?P<top>{TERM})(?: ?/ ?(?P<bottom>{TERM}))? ?(?P<percent>%?)",
+    re.ASCII,
+)
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ]\d{3})+(?:\.\d*)?", re.ASCII)
+SIGNS = str.maketrans("−–—⁄÷", "---//")
+NOTHING = {"none", "empty", "nothing", "∅", "ø", "{}", "{ }", "-"}
+
+
+class Unreadable(Exception):
+    """The answer is asked for again, with this message."""
+
+
+def tidy(typed: str) -> str:
+    if len(typed) > LONGEST:
+        raise Unreadable(f"An answer has at most {LONGEST} characters.")
+    # Normalising alone would make 11/2 of 1½, and 32 of 3².
+    spaced = re.sub("[²³¹⁰-⁹]", "^", re.sub("([¼-¾⅐-⅞])", r" \1", typed))
+    text = " ".join(unicodedata.normalize("NFKC", spaced).translate(SIGNS).casefold().split())
+    if not text:
+        raise Unreadable("This one is still empty.")
+    return text
+
+
+def numbers(typed: str) -> list[float]:
+    """What the text may mean: one number, or two for such as 1,250."""
+    text = re.sub(r"sqrt", "√", tidy(typed).lstrip("=≈~ "))
+    text = re.sub(rf"√ ?\( ?({DECIMAL}) ?\)", r"√\1", text)
+    found = [float(re.sub("[, ]", "", text))] if THOUSANDS.fullmatch(text) else []
+    if parts := NUMBER.fullmatch(text):
+        bottom = _term(parts["bottom"] or "1")
+        if not bottom:
+            raise Unreadable("That divides by zero.")
+        size = int(parts["whole"] or 0) + _term(parts["top"]) / bottom
+        found.append((-size if parts["sign"] == "-" else size) / (100 if parts["percent"] else 1))
+    if not found:
+        raise Unreadable("That can’t be read as a number. Write it like 0.4, 2/5 or 40%.")
+    return found
+
+
+def _term(text: str) -> float:
+    value = float(text.lstrip("√ ").replace(",", "."))
+    return math.sqrt(value) if text.startswith("√") else value
+
+
+def sets(typed: str, letters: str, size: int | None) -> frozenset[str]:
+    """Sets of letters, each as a sorted string. `size` settles whether "A, B" is one set or two."""
+    text = tidy(typed)
+    if text in NOTHING:
+        return frozenset()
+    # People add each itemset's count, as in "AB: 3" or "AB (3)".
+    text = re.sub(r"[:=] ?\d+|\(\d+\)", "", re.sub(r"\band\b", ",", text)).upper()
+    every = re.sub(r"[\s,;|/&+.(){}\[\]-]", "", text)
+    if not every or not set(every) <= set(letters):
+        example = "A, B" if size == 1 else f"{letters[: size or 2]}, {letters[1 : (size or 2) + 1]}"
+        raise Unreadable(f"Use only the letters {', '.join(sorted(letters))}, like this: {example}")
+    groups = list(every) if size == 1 else _groups(text)
+    if size and len(groups) == len(every) and len(every) % size == 0:
+        groups = [every[start : start + size] for start in range(0, len(every), size)]
+    return frozenset("".join(sorted(set(group))) for group in groups)
+
+
+def _groups(text: str) -> list[str]:
+    """Splits at the strongest separator that the text uses."""
+    brackets = r"[({\[]([^(){}\[\]]*)[)}\]]"
+    if re.fullmatch(brackets, text.strip()) or not re.search(brackets, text):
+        separator = next((mark for mark in ("[;|/]", ",") if re.search(mark, text)), " ")
+        parts = re.split(separator, text)
+    else:
+        parts = re.findall(brackets, text) + re.split("[,; ]", re.sub(brackets, " ", text))
+    return [group for part in parts if (group := re.sub("[^A-Z]", "", part))]
