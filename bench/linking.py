@@ -1,19 +1,27 @@
 """Quality and speed of the linker and the card check. Run `python -m bench.linking`."""
 
 import json
+import random
+import string
+import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 
+from studyapp import formats
 from studyapp.concepts.catalogue import concepts
 from studyapp.concepts.check import check
 from studyapp.concepts.linker import link
+from studyapp.formats.notes import ParsedNote
+from studyapp.text.render import to_text
 
 ROOT = Path(__file__).resolve().parents[1]
 SETS = ROOT / "tests" / "concepts"
 COURSE = ROOT.parent / "shared" / "course-decks" / "cards.json"
+MANY = 100_000
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,18 @@ def course(path: Path) -> Decks:
     ]
 
 
+def bundled() -> Decks:
+    """The bundled course, whose cards name their concepts."""
+    decks = [deck for path in sorted(ROOT.glob("decks/*.md")) for deck in formats.read(path, path.name).decks]
+    return [(deck.name, list(map(_plain, deck.notes))) for deck in decks]
+
+
+def _plain(note: ParsedNote) -> Card:
+    content = note.content
+    front, back = (to_text(side, content.markup) for side in content.sides(content.ordinals()[0]))
+    return Card(front, back, (note.concept,) if note.concept else ())
+
+
 def linked(decks: Decks) -> Links:
     return [
         pair
@@ -101,44 +121,62 @@ def flagged(decks: Decks) -> Iterator[tuple[Card, set[str]]]:
             yield card, {flag.kind for flag in flags}
 
 
-def _show(what: str, hits: list[bool]) -> None:
-    print(f"{what:<58}{sum(hits):>4} of {len(hits):<4}{sum(hits) / len(hits):>7.1%}")
+def _show(what: str, hits: list[bool], target: str = "") -> None:
+    print(f"| {what} | {sum(hits)} of {len(hits)} | {sum(hits) / len(hits):.1%} | {target} |")
 
 
-def _speed(decks: Decks, size: int = 100_000) -> None:
-    cards = cycle(card for _, cards in decks for card in cards)
-    sides = [(f"{card.front} {n}", f"{card.back} ({n})") for n, card in enumerate(islice(cards, size))]
+def _quality() -> None:
+    print("| Cards | Count | Share | Target |\n|---|---|---|---|")
+    if COURSE.exists():
+        decks = course(COURSE)
+        _show("Sample decks: right demo", right_demo(linked(decks)), "at least 95%")
+        flags = list(flagged(decks))
+        for kind, label, target in (("wrong", "wrong", "at least 12"), ("no-answer", "unusable", "")):
+            found = [kind in kinds for card, kinds in flags if label in card.labels]
+            _show(f"Sample decks: {label} cards flagged", found, target)
+        sound = [kinds for card, kinds in flags if not card.labels & {"wrong", "misleading"}]
+        _show("Sample decks: sound cards called wrong", ["wrong" in kinds for kinds in sound], "at most 2")
+    _show("Bundled course, its own links ignored: right demo", right_demo(linked(bundled())))
+    _show("Bundled course: flagged", [bool(kinds) for _, kinds in flagged(bundled())], "0")
+    for name in ("Development", "Held out"):
+        ours, others = labelled(f"{name.lower().replace(' ', '_')}.txt")
+        _show(f"{name}: right demo", right_demo(linked(ours)), "at least 85%")
+        _show(f"{name}: right demo, each card alone", right_demo(linked(in_decks_of(1, ours))))
+        _show(f"{name}: ideas that the library lacks, linked", stray(linked(ours)))
+        _show(f"{name}: called wrong", ["wrong" in kinds for _, kinds in flagged(ours + others)])
+        _show(f"{name}: other subjects linked", stray(linked(others)), "at most 3%")
+        _show(f"{name}: other subjects linked, each card alone", stray(linked(in_decks_of(1, others))))
+        _show(f"{name}: other subjects linked, inside a data-mining deck", stray(mixed(ours, others)))
+
+
+def _many(subject: str) -> list[tuple[str, str]]:
+    """Cards that all differ, so that no cache helps."""
+    if subject == "data mining":
+        cards = cycle(card for _, cards in labelled("development.txt")[0] for card in cards)
+        return [(f"{card.front} {n}", f"{card.back} ({n})") for n, card in enumerate(islice(cards, MANY))]
+    chance = random.Random(1)
+    words = ["".join(chance.choices(string.ascii_lowercase, k=chance.randint(4, 10))) for _ in range(MANY)]
+    return [(word, " ".join(chance.sample(words, 2))) for word in words]
+
+
+def _time(subject: str) -> None:
+    sides = _many(subject)
     start = time.process_time()
     slugs = link(sides)
     middle = time.process_time()
     check(sides, slugs)
-    print(
-        f"{size:,} cards: linked in {middle - start:.1f} s, checked in {time.process_time() - middle:.1f} s"
-    )
+    print(f"| {subject} | {middle - start:.1f} s | {time.process_time() - middle:.1f} s | 3 s in all |")
 
 
 def main() -> None:
-    if COURSE.exists():
-        decks = course(COURSE)
-        _show("course: right demo", right_demo(linked(decks)))
-        flags = list(flagged(decks))
-        for kind, label in (("wrong", "wrong"), ("no-answer", "unusable")):
-            _show(
-                f"course: {label} cards flagged",
-                [kind in kinds for card, kinds in flags if label in card.labels],
-            )
-        sound = [kinds for card, kinds in flags if not card.labels & {"wrong", "misleading"}]
-        _show("course: sound cards called wrong", ["wrong" in kinds for kinds in sound])
-    for name in ("development", "held_out"):
-        ours, others = labelled(f"{name}.txt")
-        _show(f"{name}: right demo", right_demo(linked(ours)))
-        _show(f"{name}: right demo, each card alone", right_demo(linked(in_decks_of(1, ours))))
-        _show(f"{name}: uncovered ideas linked", stray(linked(ours)))
-        _show(f"{name}: other subjects linked", stray(linked(others)))
-        _show(f"{name}: other subjects linked, alone", stray(linked(in_decks_of(1, others))))
-        _show(f"{name}: other subjects linked, in threes", stray(linked(in_decks_of(3, others))))
-        _show(f"{name}: other subjects linked, among data mining", stray(mixed(ours, others)))
-    _speed(labelled("development.txt")[0])
+    if sys.argv[1:]:
+        _time(sys.argv[1])
+        return
+    _quality()
+    print(f"\n| {MANY:,} cards of | Link, CPU | Check, CPU | Target |\n|---|---|---|---|", flush=True)
+    for subject in ("vocabulary", "data mining"):
+        # In a new process, so that loading the linker counts.
+        subprocess.run([sys.executable, "-m", "bench.linking", subject], check=True, cwd=ROOT)
 
 
 if __name__ == "__main__":

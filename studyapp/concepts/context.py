@@ -12,7 +12,7 @@ BATCH = 4000
 NEARBY = np.array([0.15, 0.25, 0.4, 0.8, 0, 1, 0.5, 0.3, 0.2])  # From four cards on to four cards back.
 SURROUNDINGS = 20  # Cards on each side that show the subject of this part of the deck.
 LEAST_SCORE = 2.4
-LEAST_SCORE_WITHOUT_PHRASE = 3.4
+LEAST_SCORE_WITHOUT_PHRASE = 2.8
 
 
 def choose(cards: Sequence[tuple[str, str]], deck_name: str) -> list[str | None]:
@@ -91,4 +91,4 @@ def _setting_odds(evidence: Evidence, title: Evidence) -> Floats:
     named = 3.0 if title.own[0] else 0.0
     around = _around(np.ones_like(evidence.own), window) + named
     clearly_ours = (_around(np.sign(evidence.own), window) + named) / around.clip(1)
-    return np.interp(clearly_ours, [0.04, 0.18], [-2.5, 2.7]) * around / (around + 2)
+    return np.interp(clearly_ours, [0.04, 0.18], [-2.5, 2.6]) * around / (around + 2)

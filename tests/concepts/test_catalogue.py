@@ -3,8 +3,10 @@ import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
+from studyapp.concepts import fitting
 from studyapp.concepts.catalogue import TOPICS, concepts
 from studyapp.text.maths import mathml
 from tests.shared import shared
@@ -40,6 +42,21 @@ def test_a_concept_is_short_complete_and_its_maths_can_be_shown(slug):
         assert mathml(latex), latex
 
 
-def test_only_linking_loads_scikit_learn():
-    code = "import sys, studyapp.concepts.linker, studyapp.concepts.check; sys.exit('sklearn' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+def test_the_kept_model_is_current_so_that_linking_does_not_load_scikit_learn():
+    code = (
+        "import sys; from studyapp.concepts.linker import link;"
+        "link([('k-means', '')]); sys.exit('sklearn' in sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], check=False).returncode
+    assert not loaded, "Run: python -m studyapp.concepts.fitting"
+
+
+def test_the_kept_model_is_what_scikit_learn_fits():
+    kept, fresh = fitting.model(), fitting.fit()
+    assert kept.stems.tolist() == fresh.stems.tolist()
+    np.testing.assert_allclose(kept.weights, fresh.weights, atol=1e-6)
+
+
+def test_a_changed_library_is_fitted_anew(monkeypatch):
+    monkeypatch.setattr(fitting, "documents", lambda: ["apple pear", "pear"])
+    assert fitting.model().stems.tolist() == ["apple", "pear"]

@@ -130,6 +130,18 @@ def test_an_answer_that_mentions_a_source_is_an_answer(back):
     assert kinds("Where?", back) == []
 
 
+def test_options_without_a_key_are_no_answer():
+    front, options = "Which of the following is a distance?", "a) lift b) Gini c) Hamming d) recall"
+    assert kinds(front, options) == ["no-answer"]
+    assert kinds(front, f"{options}\nAnswer: c") == []
+
+
+def test_a_formula_that_is_given_the_wrong_name_is_flagged_without_a_fix():
+    [flag] = flags("TP/(TP+FN)", "Precision", "confusion-matrix")
+    assert (flag.kind, flag.fix) == ("wrong", "")
+    assert "precision is TP / (TP + FP)" in flag.message
+
+
 def test_only_a_repeat_of_both_sides_is_a_duplicate():
     cards = [
         ("Notes", "One"),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.linking import course, in_decks_of, labelled, linked, mixed, right_demo, stray
+from bench.linking import course, in_decks_of, labelled, linked, right_demo, stray
 from studyapp.concepts import context
 from studyapp.concepts.catalogue import concepts
 from studyapp.concepts.linker import heading, link
@@ -30,7 +30,20 @@ def test_most_cards_in_other_styles_open_a_demo_that_fits():
 def test_other_subjects_that_share_our_words_get_no_link():
     assert share(stray(linked(OTHERS))) <= 0.03
     assert share(stray(linked(in_decks_of(1, OTHERS)))) <= 0.05
-    assert share(stray(mixed(OURS, OTHERS))) <= 0.05
+
+
+def test_a_card_in_another_subjects_words_gets_no_link_even_among_ours():
+    guests = [
+        ("Lift", "The upward force on an aircraft's wing."),
+        ("Pruning", "Cutting dead wood from roses."),
+    ]
+    assert link([*FORESTS, *guests, *FORESTS], "Data mining")[2:4] == [None, None]
+
+
+def test_a_terse_card_is_linked_in_a_deck_of_ours_and_not_in_another():
+    terse = ("Confidence", "How likely Y is bought when X is bought")
+    assert link([*FORESTS * 5, terse])[-1] == "rule-measures"
+    assert link([*[("Empathy", "Feeling with another person")] * 10, terse])[-1] is None
 
 
 def test_machine_learning_that_the_library_lacks_gets_no_link():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from studyapp.concepts import catalogue
 from studyapp.concepts.check.flag import Fault, Flag
 from studyapp.concepts.check.form import no_answer, too_long
-from studyapp.concepts.check.formulas import formula_faults
+from studyapp.concepts.check.formulas import formula_faults, misnamed
 from studyapp.concepts.check.prose import prose_faults
 from studyapp.concepts.check.statements import means_it
 
@@ -28,7 +28,8 @@ def check(cards: Sequence[tuple[str, str]], concepts: Sequence[str | None]) -> l
     for (front, back), slug in zip(cards, concepts, strict=True):
         concept = slug if slug in library else None
         found = _wrong(front, back, concept) if concept else []
-        found += filter(None, (no_answer(front, back, concept), too_long(back)))
+        if flag := no_answer(front, back, concept) or too_long(back):
+            found.append(flag)
         wording = _wording(front), _wording(back)
         # A side with no text may be a picture, and pictures differ.
         if wording in seen and all(wording):
@@ -46,7 +47,9 @@ def _wrong(front: str, back: str, concept: str) -> list[Flag]:
     if max(len(front), len(back)) > LONGEST_SIDE:
         return []
     faults = [*formula_faults(front, back), *prose_faults(front, back, concept)]
-    if not faults or not means_it(front, back):
+    if not faults:
+        return [Flag("wrong", fault.message, fault.concept) for fault in misnamed(front, back)][:1]
+    if not means_it(front, back):
         return []
     alike: dict[tuple[str, str], list[Fault]] = {}
     for fault in faults:

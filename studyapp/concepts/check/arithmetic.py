@@ -1,6 +1,7 @@
 """Works out a formula from its tokens, by recursive descent."""
 
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -73,7 +74,8 @@ class _Parser:
     def _side_by_side(self) -> Value:
         """Factors with no sign between them bind first: a / P(x) P(y) divides by both."""
         value = self._power()
-        while self._next() in {"name", "(", "⁄", "Σ", "√", "log", "|", "‖"} - {self._bars}:
+        ends = {self._bars, "√"} if self._summing else {self._bars}
+        while self._next() in {"name", "(", "⁄", "Σ", "√", "log", "|", "‖"} - ends:
             value = self._times(value, self._power())
         return value
 
@@ -90,7 +92,7 @@ class _Parser:
         kind, text, *_ = self._left.pop()
         match kind:
             case "number":
-                return np.asarray(float(text.rstrip("%")))
+                return np.asarray(float(Fraction(text.rstrip("%"))))
             case "name" if (value := self._values(text)) is not None:
                 return np.asarray(value, dtype=float)
             case "(":

@@ -55,6 +55,7 @@ _MATRIX: dict[str, ArrayLike] = {
     f"{_COUNT}actual negatives?": 150,
     f"{_COUNT}predicted positives?": 60,
     f"{_COUNT}predicted negatives?": 140,
+    "pr|rp": 40 / 60 * 40 / 50,
     "total|all": 200,
 }
 # Alone, P is the positives or precision, and N the negatives or all cases.
@@ -80,6 +81,13 @@ POINTS = Table(
     ),
 )
 
+
+def points(label: str, formula: str, card: str) -> list[Case]:
+    """No case where two letters would stand for the same point."""
+    letters = set(re.findall(r"(?<![a-z])([a-z])[ijk]?(?![a-z])", formula.lower()))
+    return [] if max(len(letters & set(same)) for same in ("xpau", "yqbv")) > 1 else POINTS.cases()
+
+
 _SET = r"(?:\| ?[a-z] ?{0} ?[a-z] ?\||[a-z] ?{0} ?[a-z])"
 _CELL = r"[fmn]_?(?:{0}|\{{{0}\}})"
 SETS = Table(
@@ -96,7 +104,7 @@ SETS = Table(
 )
 
 _SIDE = r"(?:antecedent|consequent|lhs|rhs|[a-z])"
-_ITEMS = rf"{_SIDE}(?: ?(?:[∩∪u,&→|]|and) ?{_SIDE})?"
+_ITEMS = rf"(?:(?-i:XY|AB)|{_SIDE}(?: ?(?:[∩∪u,&→|]|and) ?{_SIDE})?)"
 _SHARES, _COUNTS = "pr?|prob", "support.count|count|σ|n|#"
 _EITHER = "support|supp?|s|freq(?:uency)?|frq"
 _TOTAL = r"(?:# ?)?(?:(?:total|all)(?: number of| # of)?(?: transactions| baskets)?|\|[td]\||n)"
@@ -109,6 +117,8 @@ BASKET_SYMBOLS = (
 
 def baskets(label: str, formula: str, card: str) -> Iterator[Case]:
     """Ten baskets: 4 hold the antecedent x, 6 the consequent y, and 2 both."""
+    if re.fullmatch(r"\w+ ?\(\w\) ?/ ?\w+ ?\(\w\)", formula):
+        return  # One letter may stand for the whole itemset.
     for (x, y), scale, bare in product(_directions(label, formula, card), (1, 10), (0.2, 0.6)):
         told = f"In 10 baskets, 4 with {x}, 6 with {y} and 2 with both"
         yield Case(told, partial(_basket_value, x.lower(), y.lower(), scale, bare), x, y)
@@ -117,12 +127,14 @@ def baskets(label: str, formula: str, card: str) -> Iterator[Case]:
 def _directions(label: str, formula: str, card: str) -> list[tuple[str, str]]:
     """Which letter is the antecedent: as the card's arrow says, else as the alphabet does."""
     arrow = r"\b([A-Za-z])\}? ?→ ?\{?([A-Za-z])\b"
+    if backwards := re.search(r"\((\w) ?[|←] ?(\w)\)", label):
+        return [(backwards[2], backwards[1])]
     if stated := re.findall(arrow, label) or re.findall(arrow, card):
         return list(dict.fromkeys(stated))[:4]
     letters = set(re.findall(r"(?<![A-Z])[ABCXY](?![A-Za-tv-z])", formula))
     x, y = ("X", "Y") if not letters & set("ABC") else ("A", "C" if "C" in letters else "B")
     in_words = re.search(
-        rf"(?i:if|given|when|buys?|bought|antecedent) {y}\b|\b{y} (?:implies|is the ante)", card
+        rf"(?i:if|given|when|buys?|bought|antecedent) {y}\b|\b{y} (?:implies|is the ante|being)", card
     )
     return [(x, y), (y, x)] if in_words or (letters and not re.search("[/⁄]", formula)) else [(x, y)]
 
@@ -133,7 +145,9 @@ def _basket_value(x: str, y: str, scale: int, bare: float, name: str) -> float |
     if re.fullmatch(_TOTAL, name):
         return 10
     parts = re.fullmatch(
-        rf"({_COUNTS}|{_SHARES}|{_EITHER}|conf\w*) ?(?:\( ?|of (?:the )?|(?<=#)|(?<=# ))({_ITEMS}) ?\)?", name
+        rf"({_COUNTS}|{_SHARES}|{_EITHER}|conf\w*) ?(?:\( ?|of (?:the )?|(?<=#)|(?<=# ))"
+        rf"(xy|ab|{_ITEMS}) ?\)?",
+        name,
     )
     if not parts:
         return {"support": bare * scale, "confidence": 0.5, "conf": 0.5}.get(name, 0.6)
@@ -155,7 +169,9 @@ EVENT_SYMBOLS = rf"{_EVENT}|(?:likelihood|prior|evidence)(?!\w)"
 def events(label: str, formula: str, card: str) -> Iterator[Case]:
     """A hypothesis x and evidence y. The left-hand side names them, or else the formula's likelihood."""
     conditional = r"\( ?(\w+) ?\| ?(\w+) ?\)"
-    if asked := re.search(conditional, label):
+    if "independen" in card.lower():
+        pairs = []
+    elif asked := re.search(conditional, label):
         pairs = [(asked[1], asked[2])]
     elif stated := re.search(conditional, formula):
         pairs = [] if "=" in card else [(stated[2], stated[1])]

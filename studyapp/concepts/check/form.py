@@ -23,20 +23,28 @@ _POINTER = re.compile(
     r"|\b(?:some|insert) (?:equation|formula|picture|diagram)\b[^.\n]{0,20}(?:slides?|here)\W*$",
     re.IGNORECASE,
 )
+_OPTIONS = re.compile(r"\(?\ba[.)](?>.{1,200}?\bb[.)])(?>.{1,200}?\bc[.)]).{1,200}?\bd[.)]", re.I | re.DOTALL)
+_KEY = re.compile(r"answer|correct|true|false|right|wrong|[✓✔✅*←]|<-", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\?+|tbd|idk|fill (?:this )?in later|(?:slide|lecture) \d+\W*", re.IGNORECASE)
 
 
 def no_answer(front: str, back: str, concept: str | None) -> Flag | None:
+    if "of the following" in front and _lacks_key(front, back):
+        return Flag("no-answer", "The back lists the options, but not which one is right.", concept or "")
     if len(back) > 200 or not (_PLACEHOLDER.fullmatch(back.strip()) or _only_points(front, back)):
         return None
     message = "The answer is not on this card: it points to something that you won't have in a review."
     return Flag("no-answer", message, concept or "", concepts()[concept].explanation if concept else "")
 
 
+def _lacks_key(front: str, back: str) -> bool:
+    return bool(_OPTIONS.match(back)) and not _OPTIONS.search(front) and not _KEY.search(back)
+
+
 def _only_points(front: str, back: str) -> bool:
     pointer = _MAY_POINT.search(back.lower()) and _POINTER.search(back)
     if not pointer:
-        return len(back) < 12 and any(map(str.isdigit, back)) and bool(_POINTER.fullmatch(front.strip()))
+        return len(back) < 12 and bool(_POINTER.fullmatch(front.strip())) and any(map(str.isdigit, back))
     rest = back[: pointer.start()] + back[pointer.end() :]
     if not re.search(r"\w", rest):
         return True

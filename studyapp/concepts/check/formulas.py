@@ -1,29 +1,44 @@
-"""Finds the formulas on a card and runs them beside the definitions."""
+"""Finds the formulas on a card, and the measure that each is said to be."""
 
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from studyapp.concepts.check.arithmetic import evaluate
-from studyapp.concepts.check.cases import Case
 from studyapp.concepts.check.flag import Fault
 from studyapp.concepts.check.measures import FAMILIES, Family, Measure
 from studyapp.concepts.check.notation import Token, as_latex, respell, tokens
 from studyapp.concepts.check.statements import denies, disowns
+from studyapp.concepts.check.verdict import judge
 
-_SIGN = re.compile(r"[/÷Σ∑√|^²\\]|sum[ (_]|Sum|SUM|sqrt|divided by|1 ?[-−]")
+_SIGN = re.compile(r"[/÷Σ∑√|^²\\]|sum[ (_]|Sum|SUM|sqrt|divided by| over |\) ?[*×]|1 ?[-−]")
 _ARGUMENTS = re.compile(r" ?\([^()\n]{1,30}\)| (?:of|for) (?:[a-z]+ ){0,2}\(?\w ?→ ?\w\)?")
 # A formula follows its label at once, or after a description that ends in one of the `_LEADS`.
 _AT_ONCE = re.compile(
-    r"(?: (?:formula|equation|score))? ?(?:[=:]+|is\b|equals\b|-(?= )) ?(?:\w(?:\([\w, ]{1,9}\))? ?= ?)?"
+    r"(?: (?:formula|equation|score))? ?(?:[=:]+|is\b(?: the ratio)?|equals\b|-(?= [^Σ])) ?"
+    r"(?:\w(?:\([\w, ]{1,9}\))? ?= ?)?"
 )
 _SAYS_SO = r"(?:formula|equation) ?[:=]|(?:defined|calculated|computed|given) (?:as|by):?"
 _LEFT_SIDE = r"[ •►❖¤]*(?:=|[A-Za-z](?:\([\w, ]{1,9}\))? ?=)?"
-_LEADS = re.compile(rf"(?:^|\n|\. |i\.e\.,?|, or |{_SAYS_SO}){_LEFT_SIDE}", re.IGNORECASE)
+_LEADS = re.compile(rf"(?:^(?:it is )?|\n|\. |i\.e\.,?|, or |{_SAYS_SO}){_LEFT_SIDE}", re.IGNORECASE)
 _CLEAR_LEADS = re.compile(rf"(?:{_SAYS_SO}){_LEFT_SIDE}", re.IGNORECASE)
 _OTHER_CLASS = re.compile(r"(?:negative|other|each|per).class|class 0", re.IGNORECASE)
-_DESCRIPTION = re.compile(r"(?:[A-Za-z]+ ){3,20}[A-Za-z]+ ?[:=]")
+_DESCRIPTION = re.compile(r"(?:[A-Za-z]+ ){3,20}[A-Za-z]+(?: ?[:=]|,| \()")
+# What a front may have around the measure's name: "Q3. ", "Week 2 - ", " of a spam filter".
+_TRIMMINGS = re.compile(
+    r"^q?\d+[.):] |^[A-Za-z][\w ]{3,40}(?::| -) | (?:of|for|in) (?:an?|the|terms of) [A-Za-z ]+",
+    re.IGNORECASE,
+)
+_SPECIAL_CASE = re.compile(
+    r"(?i)\b(?:negatives?|positives?|m(?:aj|in)ority|type|balanced|benchmark|expected"
+    r"|class|weight|split|child|macro|micro|average|random|naive|baseline|opposite|complement"
+    r"|denominator|numerator|squared|when|if|with|without|not|that)\b"
+)
+_POINTS_AWAY = re.compile(r"(?i)\b(?:above|below|counterpart|opposite|complement|than|unlike|from)\b")
+# A step of the calculation that is given in words, beside the formula.
+_IN_WORDS = re.compile(
+    r"(?i)\b(?:squared|root|negated|one minus|subtracted|signs?|multiplied|absolute values?)\b"
+)
+_NUMBERED = re.compile(r"1 ?-.*\n2 ?-")
 _NAMED_AFTER = re.compile(r" (?:is|gives|means)\b| ?= ?[A-Za-z]{3,}+(?!\()")
 _CHAINED = re.compile(r" ?= ?")
 _PLAIN_WORDS = (
@@ -46,22 +61,35 @@ class _Claim:
 
 
 def formula_faults(front: str, back: str) -> Iterator[Fault]:
-    if not _SIGN.search(back):
+    if not _SIGN.search(back) or _NUMBERED.match(back):
+        return
+    card = f"{front}\n{back}".lower()
+    families = [family for family in FAMILIES if family.mentions.search(card)]
+    if not families:
         return
     spelt = respell(back)
     question = respell(front).text
-    for family in FAMILIES:
+    for family in families:
         done = 0
         for claim in _claims(family, question, spelt.text):
             if claim.at < done or _is_disowned(spelt.text, claim.at):
                 continue
             for formula in _chain(spelt.text, claim, family):
                 done = formula[-1].end
-                if verdict := _judge(family, claim, formula, spelt.text, question):
+                if verdict := judge(family, claim.measure, claim.label, formula, spelt.text, question):
                     start, end = spelt.starts[formula[0].start], spelt.ends[done - 1]
+                    if _IN_WORDS.search(back[:start].rpartition(". ")[2] + back[end:].partition("\n")[0]):
+                        continue
                     right, message = verdict
                     in_maths = len(re.findall(r"\$+", back[:start])) % 2
                     yield Fault(start, end, as_latex(right) if in_maths else right, message, family.concept)
+
+
+def misnamed(front: str, back: str) -> Iterator[Fault]:
+    """For a card that shows a formula and asks for its name. The faults' places are in the front."""
+    named = (family for family in FAMILIES if family.labels.fullmatch(back.strip(" .")))
+    if "/" in front and any(not family.labels.search(front) for family in named):
+        yield from formula_faults(back, front)
 
 
 def _claims(family: Family, front: str, back: str) -> list[_Claim]:
@@ -72,8 +100,10 @@ def _claims(family: Family, front: str, back: str) -> list[_Claim]:
 
 
 def _named_on_back(family: Family, labels: list[re.Match[str]], back: str) -> Iterator[_Claim]:
-    for label, following in zip(labels, [*labels[1:], None], strict=False):
-        if _is_qualified(back, label):
+    for n, (label, following) in enumerate(zip(labels, [*labels[1:], None], strict=False)):
+        # In "precision, recall = a, b" the first formula is not recall's.
+        listed = n and re.fullmatch(r",? ?(?:and|&|vs\.?)? ", back[labels[n - 1].end() : label.start()])
+        if (listed and labels[n - 1].lastindex != label.lastindex) or _is_qualified(back, label):
             continue
         measure = family.measures[(label.lastindex or 1) - 1]
         end = arguments.end() if (arguments := _ARGUMENTS.match(back, label.end())) else label.end()
@@ -91,13 +121,14 @@ def _named_on_back(family: Family, labels: list[re.Match[str]], back: str) -> It
 
 def _named_on_front(family: Family, front: str, back: str, first_label: int) -> Iterator[_Claim]:
     asked = list(family.labels.finditer(front))
-    if len({label.lastindex for label in asked}) == 1 and _ONLY_PLAIN_WORDS.fullmatch(
-        family.labels.sub("", front)
-    ):
+    rest = family.labels.sub("x", front)
+    rest = rest if _SPECIAL_CASE.search(rest) else _TRIMMINGS.sub(" ", rest)
+    if len({label.lastindex for label in asked}) == 1 and _ONLY_PLAIN_WORDS.fullmatch(rest):
         stop = max(1, min(first_label, _line_end(back, 0) + 1))
         measure = family.measures[(asked[0].lastindex or 1) - 1]
         yield from (_Claim(measure, front, at) for at in _after(_LEADS, back, 0, stop))
-        if described := _DESCRIPTION.match(back, 0, stop):
+        described = _DESCRIPTION.match(back, 0, stop)
+        if described and (described[0][-1] in ":=" or not _POINTS_AWAY.search(described[0])):
             yield _Claim(measure, front, described.end())
 
 
@@ -132,15 +163,15 @@ def _is_disowned(text: str, at: int) -> bool:
 def _chain(text: str, claim: _Claim, family: Family) -> Iterator[list[Token]]:
     """Each member of "a = b = c" that is read to its end."""
     at = claim.at
-    while formula := _trimmed(tokens(text, at, family.names)):
+    while formula := _trimmed(tokens(text, at, family.names), family):
         if len(formula) == 1 and family.labels.match(text, formula[0].start):
             return  # What follows is that measure's formula.
         after = text[formula[-1].end :][:12]
         # A name in words may go on in words that we don't know: "total predicted yes".
         cut_short = (
-            formula[-1].text[-3:].isalpha() and len(formula[-1].text) > 2 and re.match(r" [a-z]", after)
+            formula[-1].text[-3:].isalpha() and len(formula[-1].text) > 2 and re.match(r" [A-Za-z#]", after)
         )
-        if cut_short or re.match(r"[\w'’]| ?[+*/^_\\∏…]| ?\.\.| over\b", after):
+        if cut_short or re.match(r"[\w'’]|\s?[+*/^_\\∏…]| ?\.\.| over\b", after):
             return
         if not claim.at_once and _NAMED_AFTER.match(after):
             return
@@ -150,12 +181,13 @@ def _chain(text: str, claim: _Claim, family: Family) -> Iterator[list[Token]]:
         at = chained.end()
 
 
-def _trimmed(formula: list[Token]) -> list[Token]:
+def _trimmed(formula: list[Token], family: Family) -> list[Token]:
     """Without the start of a remark that follows: "… (also called", "… - the share", "…) FP+TN is"."""
     depth = 0
     for n, token in enumerate(formula):
         follows_fraction = n and not depth and formula[n - 1].kind == ")" and formula[n - 1].end < token.start
-        remark = token.kind in ("(", "-") and n == len(formula) - 1
+        word = formula[min(n + (token.kind in ("(", "-")), len(formula) - 1)]
+        remark = (token.kind in ("(", "-") and n == len(formula) - 1) or family.labels.fullmatch(word.text)
         if depth == 0 and token.kind == ")":
             return formula[:n]
         if follows_fraction and (
@@ -164,41 +196,3 @@ def _trimmed(formula: list[Token]) -> list[Token]:
             return formula[:n]
         depth += (token.kind == "(") - (token.kind == ")")
     return formula
-
-
-def _judge(
-    family: Family, claim: _Claim, formula: list[Token], back: str, front: str
-) -> tuple[str, str] | None:
-    """The right formula and a message, if the card's formula gives another value however it is read."""
-    written = back[formula[0].start : formula[-1].end]
-    if not re.search(claim.measure.needs, written) or all(token.kind != "name" for token in formula):
-        return None
-    if len(set(re.findall(r"_\{?([ijk])", written))) > 1:
-        return None  # Sums over pairs are beyond the parser.
-    verdicts = []
-    for case in family.cases(claim.label, written, f"{front}\n{back}"):
-        right = claim.measure.right.format(x=case.x, y=case.y)
-        accepted = [_value(known, family, case) for known in (right, *claim.measure.also)]
-        values = _readings(formula, case)
-        if not values or any(
-            math.isclose(v, a * unit) for v in values for a in accepted for unit in (1, 100)
-        ):
-            return None
-        numbers = f"the card's formula gives {values[0]:.3g}, and the right one {accepted[0]:.3g}"
-        verdicts.append((right, f"The formula for {claim.measure.name} is {right}. {case.told}, {numbers}."))
-    return verdicts[0] if verdicts else None
-
-
-def _value(formula: str, family: Family, case: Case) -> float:
-    value = evaluate(tokens(formula.format(x=case.x, y=case.y), 0, family.names), case.values)
-    return math.nan if value is None else value
-
-
-def _readings(formula: list[Token], case: Case) -> list[float]:
-    """What may be meant, likeliest first: people leave out brackets, and a dash may be a bullet."""
-    strict, loose = (evaluate(formula, case.values, loose=loose) for loose in (False, True))
-    kinds = [token.kind for token in formula]
-    values = [loose, strict] if "(" not in kinds and kinds[0] == "name" else [strict, loose]
-    if kinds[0] == "-" and "log" not in kinds:
-        values.insert(0, evaluate(formula[1:], case.values))
-    return [value for value in values if value is not None]

@@ -13,7 +13,7 @@ class Measure:
     name: str
     label: str  # A pattern for what cards call it.
     right: str  # {x} and {y} stand for the card's own two symbols.
-    also: tuple[str, ...] = ()  # What some textbooks mean by the same name.
+    also: tuple[str, ...] = ()  # What some textbooks mean by the same name, and parts that a card may list.
     needs: str = "[/⁄]|^1 ?-"  # A pattern that tells a formula from a passing mention of its symbols.
 
 
@@ -29,6 +29,11 @@ class Family:
         return re.compile(self.symbols, re.IGNORECASE)
 
     @cached_property
+    def mentions(self) -> re.Pattern[str]:
+        """Finds a label in lower-case text, several times as fast as `labels`."""
+        return re.compile("|".join(measure.label for measure in self.measures) + r"|\\mid")
+
+    @cached_property
     def labels(self) -> re.Pattern[str]:
         """Group `i + 1` matches measure `i`."""
         labels = "|".join(f"({measure.label})" for measure in self.measures)
@@ -40,6 +45,7 @@ def _fixed(concept: str, table: cases.Table, *measures: Measure) -> Family:
 
 
 _ALL = "(TP + TN + FP + FN)"
+_DISTANCE = r"Σ|-.*\+|√.*-|\)\^|max"  # Without a difference, x and y are the two sides of a triangle.
 _JACCARD = "|A ∩ B| / |A ∪ B|"
 
 FAMILIES = (
@@ -57,7 +63,12 @@ FAMILIES = (
         Measure("the false discovery rate", "false discovery rate|fdr", "FP / (FP + TP)"),
         Measure("accuracy", "accuracy", f"(TP + TN) / {_ALL}"),
         Measure("the error rate", "error rate|misclassification (?:rate|error)", f"(FP + FN) / {_ALL}"),
-        Measure("the F1 score", "f_?1(?:.score|.measure)?|f.measure|f.score", "2 TP / (2 TP + FP + FN)"),
+        Measure(
+            "the F1 score",
+            "f_?1(?:.score|.measure)?|f.measure|f.score",
+            "2 TP / (2 TP + FP + FN)",
+            ("TP / (TP + FP)", "TP / (TP + FN)"),
+        ),
     ),
     Family(
         "rule-measures",
@@ -66,7 +77,9 @@ FAMILIES = (
         (
             Measure("support", "support|supp?", "P({x} ∩ {y})", ("P({x})", "P({y})"), r"[/⁄|]"),
             Measure("confidence", "confidence|conf", "P({x} ∩ {y}) / P({x})", (), r"[/⁄|]"),
-            Measure("lift", "lift(?: ratio)?", "P({x} ∩ {y}) / (P({x}) * P({y}))"),
+            Measure(
+                "lift", "lift(?: ratio)?", "P({x} ∩ {y}) / (P({x}) * P({y}))", needs=r"[/⁄]|(?i:^conf).*\*"
+            ),
         ),
     ),
     Family(
@@ -88,20 +101,28 @@ FAMILIES = (
         Measure("the Gini index", "gini(?: index| impurity)?", "1 - Σ p_i^2", needs=r"Σ|\^"),
         Measure("classification error", "(?:mis)?classification error", "1 - max(p_i)", needs="max"),
     ),
-    _fixed(
+    Family(
         "numeric-distance",
-        cases.POINTS,
-        Measure("Euclidean distance", "euclid[ei]an(?: distance)?", "√(Σ(x_i - y_i)^2)", needs="[Σ√+]"),
-        Measure(
-            "Manhattan distance",
-            "(?:manhatt[ae]n|city.block)(?: distance)?",
-            "Σ|x_i - y_i|",
-            needs="[Σ√+]|max",
+        cases.POINTS.symbols,
+        cases.points,
+        (
+            Measure(
+                "Euclidean distance",
+                r"euclid[ei]an(?: \(l_?2\))?(?: distance)?",
+                "√(Σ(x_i - y_i)^2)",
+                needs=_DISTANCE,
+            ),
+            Measure(
+                "Manhattan distance",
+                r"(?:manhatt[ae]n|city.block)(?: \(l_?1\))?(?: distance)?",
+                "Σ|x_i - y_i|",
+                needs=_DISTANCE,
+            ),
+            Measure(
+                "maximum distance", "(?:chebyshev|supremum)(?: distance)?", "max|x_i - y_i|", needs=_DISTANCE
+            ),
+            Measure("cosine similarity", "cosine similarity", "(x * y) / (‖x‖ ‖y‖)"),
         ),
-        Measure(
-            "maximum distance", "(?:chebyshev|supremum)(?: distance)?", "max|x_i - y_i|", needs="[Σ√]|max"
-        ),
-        Measure("cosine similarity", "cosine similarity", "(x * y) / (‖x‖ ‖y‖)"),
     ),
     _fixed(
         "categorical-distance",

@@ -11,11 +11,11 @@ _SPELLINGS = {
     r"\\sqrt|\bsqrt|\bsquare root of": "√",
     r"\\cap|\\land|\\wedge|∧": "∩",
     r"\\cup": "∪",
-    r"\\(?:to|rightarrow|implies)\b|--?>|=>|⇒": "→",
+    r"\\(?:to|(?:long)?rightarrow|implies)\b|--?>|==?>|[⇒⟹⟶➔]": "→",
     r"\\[lr]?(?-i:Vert)|\\\||∥": "‖",
     r"\\mid|\\[lr]?vert": "|",
-    r"\\times|\\cdot|[×·⋅∗]|\btimes\b": "*",
-    r"\\div|÷|\bdivided by\b": "/",
+    r"\\times|\\cdot|[×·⋅∗]|\btimes\b|(?<=\))[.•](?=[(P])": "*",
+    r"\\div|÷|\bdivided by\b|\bover(?= true| false| \(?[tf][pn]\b)": "/",
     r"[−–]|\bminus\b": "-",
     r"\bplus\b": "+",
     r"²": "^2",
@@ -23,7 +23,7 @@ _SPELLINGS = {
     r"\\left[(\[]|\[": "(",
     r"\\right[)\]]|\]": ")",
     r"\\left|\\right|\\displaystyle|\\(?=log|ln|max|cos|#)": "",
-    r"(?:[^\S\n]|\$|\\[,;! ])+": " ",
+    r"(?:[^\S\n]|\$|\\[,;! ()\[\]])+": " ",
 }
 _SPELLING = re.compile(
     r"\\(?:text|mathrm|mathit|operatorname)\{(?P<text>[^{}]{0,60})\}|"
@@ -31,8 +31,8 @@ _SPELLING = re.compile(
     re.IGNORECASE,
 )
 _NEW = ["", "", *_SPELLINGS.values()]
-_OPERATOR = re.compile(r"[-+*/^(){}|‖⁄Σ√]|x(?= [\d(A-Z])|log(?:_?\{?2\}?|₂)?|ln|max(?:_\w)?|abs")
-_NUMBER = re.compile(r"\d{1,6}(?:\.\d{1,6})?%?")
+_OPERATOR = re.compile(r"[-+*/^(){}|‖⁄Σ√]|[xX](?= [\d(A-Z])|log(?:_?\{?(?:2|10)\}?|₂)?|ln|max(?:_\w)?|abs")
+_NUMBER = re.compile(r"(?<!/)1/2(?![\d.])|\d{1,6}(?:\.\d{1,6})?%?")
 LONGEST = 80
 
 
@@ -82,7 +82,7 @@ def tokens(text: str, at: int, names: re.Pattern[str]) -> list[Token]:
             kind = "number"
         elif match := _OPERATOR.match(text, at):
             kind = {"x": "*", "{": "(", "}": ")", "l": "log", "m": "max", "a": "abs"}.get(
-                match[0][0], match[0]
+                match[0][0].lower(), match[0]
             )
         else:
             break

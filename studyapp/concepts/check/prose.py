@@ -13,6 +13,7 @@ _GAP = rf"\b(?:(?!{NEGATION})[^,]){{0,45}}?\b"
 _COMPARES = re.compile(
     r"\b(?:vs|versus|compar\w+|differ(?:s|ence|ent)?|unlike|than|instead|alternative|opposite|over(?!.?fit))\b"
 )
+_PAIR = re.compile(r"^[\w-]+(?: [\w-]+)?(?:,| and| &) [\w-]+(?: [\w-]+)?\W*$")  # Answered in the same order.
 _HEDGES = re.compile(r"\b(?:unlike|opposed|instead of|rather than|contrast|unless|would|opposite)\b|\?")
 _OPEN_QUESTION = re.compile(
     r"\b(?:why|how|when|which|what(?! is| are| does)|prevent|avoid|reduc|fix|remed|cure)"
@@ -22,13 +23,12 @@ _TRUE_OR_FALSE = re.compile(r"(?:true ?(?:or|/) ?false|t/f)\W*|\?")
 _AGREES = re.compile(r"\W*(?:yes|true)\W*")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Rule:
     concept: str
     mistake: Mistake
     about: re.Pattern[str]
     says: tuple[re.Pattern[str], ...]
-    anywhere: tuple[re.Pattern[str], ...]  # `says` without its anchors, to pass over most cards quickly.
     unless: re.Pattern[str]
     rivals: re.Pattern[str]  # Other concepts that a sentence could be about.
 
@@ -36,13 +36,20 @@ class _Rule:
 def prose_faults(front: str, back: str, concept: str) -> Iterator[Fault]:
     question, answer = _lower(front), _lower(back)
     card = f"{question} {answer}".replace("\n", " ").replace("?", "")
-    for rule in _rules(concept):
-        if not rule.about.search(card) or not any(says.search(card) for says in rule.anywhere):
-            continue
+    for rule in _suspected(card, concept):
         if not _AGREES.fullmatch(answer):
             yield from _faults(rule, question, answer)
         elif _claim(rule, _TRUE_OR_FALSE.sub("", question)) and not rule.unless.search(card):
             yield Fault(0, len(back), f"No. {rule.mistake.right}", rule.mistake.right, rule.concept)
+
+
+def _suspected(card: str, concept: str) -> list[_Rule]:
+    """The rules whose words are somewhere on the card. Most cards have none."""
+    found = []
+    for about, rules in _rules(concept):
+        if about.search(card):
+            found += [rule for rule, says in rules if says.search(card)]
+    return list(dict.fromkeys(found))
 
 
 def _lower(text: str) -> str:
@@ -65,7 +72,7 @@ def _faults(rule: _Rule, front: str, back: str) -> Iterator[Fault]:
         # The first sentence may finish one that the front began.
         lead = (
             ""
-            if previous or _COMPARES.search(front) or _OPEN_QUESTION.search(front)
+            if previous or _COMPARES.search(front) or _PAIR.search(front) or _OPEN_QUESTION.search(front)
             else re.sub(r"[?\n]", "", front) + " "
         )
         if match := _claim(rule, sentence):
@@ -112,10 +119,17 @@ def _fault(rule: _Rule, match: re.Match[str], offset: int, start: int, end: int)
 
 
 @cache
-def _rules(slug: str) -> list[_Rule]:
-    """The rules of the concept's whole topic, as cards often touch on the concepts next to theirs."""
-    topic = concepts()[slug].topic
-    return [rule for concept in concepts().values() if concept.topic == topic for rule in _own_rules(concept)]
+def _rules(slug: str) -> list[tuple[re.Pattern[str], list[tuple[_Rule, re.Pattern[str]]]]]:
+    """The rules of the concept's whole topic, as cards often touch on the concepts next to theirs.
+
+    They are grouped by `about`, and listed once for each pattern of `says`, which loses its anchors here.
+    """
+    groups: dict[re.Pattern[str], list[tuple[_Rule, re.Pattern[str]]]] = {}
+    for concept in concepts().values():
+        for rule in _own_rules(concept) if concept.topic == concepts()[slug].topic else ():
+            loose = (re.compile(_ANCHORS.sub("", says.pattern)) for says in rule.says)
+            groups.setdefault(rule.about, []).extend((rule, says) for says in loose)
+    return list(groups.items())
 
 
 @cache
@@ -134,7 +148,6 @@ def _own_rules(concept: Concept) -> list[_Rule]:
                 mistake,
                 about,
                 tuple(map(re.compile, patterns)),
-                tuple(re.compile(_ANCHORS.sub("", pattern)) for pattern in patterns),
                 re.compile(mistake.unless or "(?!)"),
                 re.compile(rf"\b(?:{'|'.join(map(re.escape, rivals))})\b"),
             )
