@@ -9,9 +9,9 @@ import threading
 import time
 import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
+import ifaddr
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
@@ -55,8 +55,8 @@ def listen(host: str, port: int) -> socket.socket:
 def serve(listener: socket.socket, open_browser: bool) -> None:
     host, port = listener.getsockname()[:2]
     if ipaddress.ip_address(host).is_unspecified:
-        host = _own_address()
-        settings.ALLOWED_HOSTS += [socket.gethostname(), f"{socket.gethostname()}.local"]
+        host, *others = _own_addresses()
+        settings.ALLOWED_HOSTS += [*others, socket.gethostname(), f"{socket.gethostname()}.local"]
     host = f"[{host}]" if ":" in host else host
     settings.ALLOWED_HOSTS.append(host)
     server = create_server(
@@ -90,12 +90,10 @@ def _is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _own_address() -> str:
-    """The one that a phone on the same network can reach. Choosing a route sends nothing."""
-    with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        probe.connect(("192.0.2.1", 9))
-        return str(probe.getsockname()[0])
-    return "127.0.0.1"
+def _own_addresses() -> list[str]:
+    """Those that a phone on the same network can reach come first."""
+    found = [each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str)]
+    return sorted(found, key=lambda address: (_is_loopback(address), not address.startswith("192.168.")))
 
 
 def _keep_house() -> None:

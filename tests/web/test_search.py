@@ -1,0 +1,112 @@
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from studyapp.models import Card, CardState, Note
+from studyapp.reads import browsing
+from studyapp.services import notes
+from studyapp.text.content import Content, Markup
+from tests.making import NOON, grade, import_text, make_cards, markdown
+
+CARDS = [
+    ("Crème brûlée", "A dessert"),
+    ("什么是机器学习", "一种程序或系统"),
+    ("머신러닝이란", "예측 모델을 학습시키는 프로그램"),
+    ("Straße", "STREET, it's 50% off"),
+    ("∑ means", "sum"),
+    ("हिन्दी भाषा", "Привет"),
+]
+
+
+def fronts(learner, **filters):
+    return [card.note.front for card in browsing.cards(learner, filters, NOON)]
+
+
+@pytest.mark.parametrize(
+    ("query", "found"),
+    [
+        *[(query, [0]) for query in ("creme", "BRÛL", "dess crè")],
+        *[(query, [1]) for query in ("学习", "器", "统", "机器学习 系统")],
+        *[(query, [2]) for query in ("러닝", "모델", "학습 예측")],
+        *[(query, [3]) for query in ("strasse", "street", "it's", "50%", '"street', "street*", "(street:")],
+        ("∑", [4]),
+        *[(query, [5]) for query in ("हिन्दी", "прив")],
+        *[(query, []) for query in ("essert", "creme sum", "学机", "creme OR sum", "_", "\\", "x" * 500)],
+    ],
+)
+def test_words_are_found_by_their_beginning_in_any_script(learner, query, found):
+    import_text(learner, markdown(*CARDS))
+    assert fronts(learner, q=query) == [CARDS[index][0] for index in found]
+
+
+def test_the_index_follows_edits_and_reimports_and_ignores_markup(learner):
+    import_text(learner, "Q: Owl\nA: bird\nId: 1\n\nQ: Bat\nA: bird\nId: 2")
+    import_text(learner, "Q: Bat\nA: mammal\nId: 2")
+    note = Note.objects.get(front="Owl")
+    content = Content("<div>Ow<b>let</b></div>", "small&nbsp;one", markup=Markup.HTML)
+    notes.edit(note, 0, notes.Draft(content, [], "", note.deck))
+    found = [len(fronts(learner, q=query)) for query in ("bird", "mammal", "owlet", "one", "div", "nbsp")]
+    assert found == [0, 1, 1, 1, 0, 0]
+
+
+def test_filters_combine(learner):
+    first, second, _ = make_cards(learner, deck="Top::Inner")
+    make_cards(learner, deck="Topping")
+    notes.tag(Note.objects.filter(pk=first.note_id), "Week::1", on=True)
+    grade(learner, first, 1)
+    CardState.objects.filter(card=second).update(suspended=True)
+    top = str(learner.decks.get(name="Top").pk)
+    assert len(fronts(learner, deck=top)) == 3
+    assert fronts(learner, tag="week") == fronts(learner, only="due") == [first.note.front]
+    assert fronts(learner, only="suspended", q="question", deck=top) == [second.note.front]
+    assert len(fronts(learner, only="new")) == 5
+    assert fronts(learner, deck="nonsense") == fronts(learner, tag="wee") == []
+
+
+def test_bulk_actions_reach_the_ticked_cards_or_all_that_match(client, learner):
+    cards, (other,) = make_cards(learner, 30), make_cards(learner, 1, "Other")
+    grade(learner, cards[0])
+
+    def act(action, query="q=capitals", **fields):
+        return client.post(
+            f"/cards/act/?{query}", {"action": action, **(fields or {"all": "on"})}, follow=True
+        )
+
+    act("suspend", card=[cards[0].pk, cards[1].pk])
+    assert len(fronts(learner, only="suspended")) == 2
+    act("tag", "only=suspended", all="on", label="#hard one")
+    act("resume")
+    assert (len(fronts(learner, tag="hard_one")), fronts(learner, only="suspended")) == (2, [])
+    act("move", "tag=hard_one", all="on", target=other.deck_id)
+    act("untag", all="on", label="HARD_one")
+    assert (other.deck.states.count(), fronts(learner, tag="hard_one")) == (3, [])
+    page = act("delete").content.decode()
+    assert fronts(learner) == [other.note.front]
+    client.post("/bin/restore/", {"deck": re.findall(r'hidden" name="deck" value="(\d+)"', page)})
+    assert (len(fronts(learner)), CardState.objects.get(card=cards[0]).reps) == (31, 1)
+
+
+def test_query_counts_stay_flat_as_rows_grow(client, learner):
+    def counts():
+        deck = Card.objects.first().deck_id
+        for address in (
+            "/",
+            "/cards/?q=answer",
+            f"/decks/{deck}/",
+            "/flip/",
+            "/review/",
+            "/progress/",
+            "/concepts/",
+        ):
+            with CaptureQueriesContext(connection) as queries:
+                assert client.get(address).status_code == 200
+            yield address, len(queries)
+
+    grade(learner, make_cards(learner, 3)[0])
+    few = dict(counts())
+    for name in ("Capitals", "A::B", "A::C", "D"):
+        for card in make_cards(learner, 60, name)[1:6]:
+            grade(learner, card)
+    assert dict(counts()) == few
