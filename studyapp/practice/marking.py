@@ -19,11 +19,18 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Mark:
+    # The field's name in a form.
+    name: str
     field: Field
     typed: str
     outcome: Outcome
     # The diagnosis of a wrong answer, where there is one, or why an answer is asked for again.
     message: str = ""
+
+    @property
+    def error(self) -> str:
+        """The message, where it gives nothing away."""
+        return self.message if self.outcome == Outcome.UNREAD else ""
 
 
 @dataclass(frozen=True)
@@ -53,17 +60,24 @@ class Verdict:
 
 def mark(problem: Problem, answers: Mapping[str, str], prefix: str = "") -> Verdict:
     """`answers` holds the typed text under the names that `problem.named(prefix)` gives."""
-    return Verdict([_mark(field, answers.get(name, "")) for name, field in problem.named(prefix).items()])
+    rows = unmarked(problem, answers, prefix)
+    return Verdict([Mark(row.name, row.field, row.typed, *_judge(row.field, row.typed)) for row in rows])
 
 
-def _mark(field: Field, typed: str) -> Mark:
+def unmarked(problem: Problem, answers: Mapping[str, str], prefix: str = "") -> list[Mark]:
+    """The fields with what was typed so far, for a form that gives no verdict yet."""
+    named = problem.named(prefix).items()
+    return [Mark(name, field, answers.get(name, ""), Outcome.UNREAD) for name, field in named]
+
+
+def _judge(field: Field, typed: str) -> tuple[Outcome, str]:
     try:
         if field.means(typed, field.value):
-            return Mark(field, typed, Outcome.RIGHT)
+            return Outcome.RIGHT, ""
         if slips := [message for message, value in field.slips.items() if field.means(typed, value)]:
-            return Mark(field, typed, Outcome.WRONG, " Or else: ".join(slips))
+            return Outcome.WRONG, " Or else: ".join(slips)
         if query := field.query(typed):
-            return Mark(field, typed, Outcome.UNREAD, query)
-        return Mark(field, typed, Outcome.WRONG, field.remark(typed))
+            return Outcome.UNREAD, query
+        return Outcome.WRONG, field.remark(typed)
     except Unreadable as error:
-        return Mark(field, typed, Outcome.UNREAD, str(error))
+        return Outcome.UNREAD, str(error)

@@ -65,6 +65,10 @@ def sets(typed: str, letters: str, size: int | None) -> frozenset[str]:
         example = "A, B" if size == 1 else f"{letters[: size or 2]}, {letters[1 : (size or 2) + 1]}"
         raise Unreadable(f"Use only the letters {', '.join(sorted(letters))}, like this: {example}")
     groups = list(every) if size == 1 else _groups(text)
+    if size and any(len(group) != size for group in groups):
+        # The separators may be mixed, as in "AB AC, BC".
+        words = re.findall("[A-Z]+", text)
+        groups = words if all(len(word) == size for word in words) else groups
     if size and len(groups) == len(every) and len(every) % size == 0:
         groups = [every[start : start + size] for start in range(0, len(every), size)]
     return frozenset("".join(sorted(set(group))) for group in groups)

@@ -56,7 +56,6 @@ def create(kind: Kind, deck: Deck, position: int) -> None:
     note = Note.objects.create(
         deck=deck,
         skill=kind.slug,
-        # An export carries the id, so that importing it again makes no second card.
         uid=f"skill-{kind.slug}",
         concept=kind.concept,
         linked=Note.Linked.BY_AUTHOR,

@@ -11,8 +11,8 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
 from studyapp.concepts.catalogue import concepts
-from studyapp.practice.catalogue import kinds
-from studyapp.practice.marking import mark
+from studyapp.practice.catalogue import for_concept, kinds
+from studyapp.practice.marking import mark, unmarked
 from studyapp.practice.problem import Kind, Problem
 from studyapp.services import skills
 from studyapp.text.content import Markup
@@ -29,6 +29,14 @@ def index(request: Request) -> HttpResponse:
     return render(request, "practice/index.html", {"topics": topics, "count": len(kinds())})
 
 
+def of_concept(request: Request, slug: str) -> HttpResponse:
+    found = for_concept(slug)
+    added = skills.in_reviews(request.learner, (kind.slug for kind in found))
+    return render(
+        request, "practice/_kinds.html", {"entries": [(kind, kind.slug in added) for kind in found]}
+    )
+
+
 def problem(request: Request, slug: str) -> HttpResponse:
     kind, seed = _kind(slug), number(request.GET.get("seed"), -1)
     if request.method == "POST" and seed < 0:
@@ -37,7 +45,8 @@ def problem(request: Request, slug: str) -> HttpResponse:
     context = _context(posed)
     if request.method == "POST":
         verdict = mark(posed, request.POST.dict())
-        context |= {"verdict": verdict, "solved": verdict.complete or "reveal" in request.POST}
+        context |= {"verdict": verdict, "marks": verdict.marks}
+        context |= {"solved": verdict.complete or "reveal" in request.POST}
         context |= {"rating": verdict.rating(helped=bool(request.POST.get("helped")))}
         if request.htmx:
             return render(request, "practice/_work.html", context)
@@ -77,11 +86,12 @@ def _kind(slug: str) -> Kind:
 
 def _context(posed: Problem) -> dict[str, Any]:
     address = f"{reverse('problem', args=[posed.kind.slug])}?seed={posed.seed}"
-    return {"problem": posed, "kind": posed.kind, "address": address}
+    return {"problem": posed, "kind": posed.kind, "address": address, "marks": unmarked(posed, {})}
 
 
 urlpatterns = [
     path("practice/", index, name="practice"),
+    path("concepts/<slug:slug>/problems/", of_concept, name="concept-problems"),
     path("practice/<slug:slug>/", problem, name="problem"),
     path("practice/<slug:slug>/card/", card, name="problem-card"),
     path("practice/<slug:slug>/schedule/", schedule, name="problem-schedule"),

@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from studyapp.models import Deck, Note
+from studyapp.models import Card, Deck, Note
+from studyapp.practice.catalogue import kinds
 from studyapp.reads import access
-from studyapp.services import course, decks, notes
+from studyapp.services import course, decks, notes, skills
 from tests.making import grade, make_cards, queue_at, state_of
 
 
@@ -48,3 +49,29 @@ def test_a_deleted_course_gets_no_new_chapters(learner, folder):
 def test_the_learners_own_cards_come_before_the_course(learner, folder):
     own = make_cards(learner, 1)[0]
     assert queue_at(learner).states[0].card_id == own.pk
+
+
+def teach(folder, learner, *concepts):
+    cards = (f"Q: {n}?\nA: {n}\nId: t{n}\nConcept: {concept}" for n, concept in enumerate(concepts))
+    (folder / "03-c.md").write_text("# Three\n\n" + "\n\n".join(cards))
+    course.load(learner, folder)
+    return [card.note.skill or card.note.front for card in access.cards(learner).order_by("position")][4:]
+
+
+def test_a_skill_follows_the_cards_that_teach_it_through_an_upgrade(learner, folder):
+    assert teach(folder, learner, "auc", "olap") == ["0?", "auc-pairs", "1?"]
+    assert not skills.in_reviews(learner, kinds())
+    assert teach(folder, learner, "auc", "olap", "auc") == ["0?", "1?", "2?", "auc-pairs"]
+
+
+def test_an_upgrade_leaves_a_deleted_skill_deleted_and_a_chosen_one_first(learner, folder):
+    teach(folder, learner, "auc", "pagerank")
+    notes.delete(Note.objects.filter(skill="auc-pairs"))
+    skills.add(learner, kinds()["pagerank-step"])
+    assert teach(folder, learner, "auc", "pagerank", "pagerank") == ["0?", "1?", "2?", "pagerank-step"]
+    assert queue_at(learner).states[0].card_id == Card.objects.get(note__skill="pagerank-step").pk
+
+
+def test_the_bundled_course_holds_every_skill(learner):
+    course.load(learner)
+    assert sorted(Note.objects.exclude(skill="").values_list("skill", flat=True)) == sorted(kinds())

@@ -58,5 +58,12 @@ def crossover(rng: Random) -> Draft:
             f"Swap the tails: {one} and {two}.",
             f"Flip bit {flips[0]} of child 1: {mutant}.",
         ],
-        {"problem": "ones", "size": len(NAMES), "crossover": 1, "mutation": MUTATION, "seed": seed},
+        {
+            "problem": "ones",
+            "size": len(NAMES),
+            "crossover": 1,
+            "mutation": MUTATION,
+            "seed": seed,
+            "step": 3,
+        },
     )

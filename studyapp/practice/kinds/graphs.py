@@ -72,7 +72,7 @@ def centrality(rng: Random) -> Draft:
             f"The largest distance is the eccentricity, {eccentricity}.",
             f"Closeness = 5 / ({added(others.values())}) = {closeness}.",
         ],
-        {"node": name, "edges": _typed(NODES, edges)},
+        {"node": name, "edges": _typed(NODES, edges), "step": 1},
         figures.network(NODES, edges, marked=name),
     )
 
@@ -161,7 +161,7 @@ def pagerank_step(rng: Random) -> Draft:
             f"The jump gives each page (1 − {damping}) / {n} = {num(jump, 4)}.",
             *steps,
         ],
-        {"damping": damping, "node": pages[asked[0]], "edges": _typed(pages, edges)},
+        {"damping": damping, "node": pages[asked[0]], "edges": _typed(pages, edges), "step": 2},
         figures.network(pages, edges, arrows=True, marked="".join(pages[page] for page in asked)),
     )
 
@@ -204,5 +204,6 @@ def neighbour_vote(rng: Random) -> Draft:
             "churners": ", ".join(n for n, _, c in rows if c == 1),
             "stayers": ", ".join(n for n, _, c in rows if c == 0),
             "edges": _typed("X", (("X", n, w) for n, w, _ in rows)),
+            "step": 2,
         },
     )
