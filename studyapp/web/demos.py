@@ -10,6 +10,7 @@ from studyapp.demos.kit.own_data import LONGEST
 from studyapp.formats import FormatError
 from studyapp.formats.decoding import decode
 from studyapp.reads import access
+from studyapp.text import terms
 from studyapp.web import player
 from studyapp.web.request import Request, said
 from studyapp.web.turns import takes_turns
@@ -18,7 +19,18 @@ LISTED_CARDS = 12
 
 
 def gallery(request: Request) -> HttpResponse:
-    return render(request, "demos/gallery.html", {"demos": demos().values()})
+    wanted = terms.of_query(request.GET.get("q", "")[:200])
+    scenes = {scene.slug: scene for demo in demos().values() for scene in demo.scenes}
+    found = []
+    for concept in concepts().values():
+        if each := scenes.get(concept.slug):
+            about = " ".join(
+                [each.title, each.point, concept.name, concept.topic, *concept.aliases, *concept.terms]
+            )
+            words = terms.of_query(about) if wanted else []
+            if all(any(word.startswith(term) for word in words) for term in wanted):
+                found.append({"scene": each, "concept": concept})
+    return render(request, "demos/_scenes.html" if request.htmx else "demos/gallery.html", {"scenes": found})
 
 
 @gzip_page

@@ -1,16 +1,16 @@
 """Chromium, and waitress in this process on the test database, so that tests can use the models too."""
 
 import os
-import shutil
 import threading
 
 import pytest
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from waitress import create_server, wasyncore
 
 from studyapp.services import learners
+from tests.chromium import chromium
 
 # Playwright runs an event loop in this thread, which Django would take for async code.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"
@@ -20,14 +20,8 @@ expect.set_options(timeout=PATIENCE / 2)
 
 @pytest.fixture(scope="session")
 def browser():
-    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, names)), None),
-            args=["--disable-gpu", "--disable-quic", "--autoplay-policy=no-user-gesture-required"],
-        )
+    with chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

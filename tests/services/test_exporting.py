@@ -46,7 +46,8 @@ def contents(learner):
 
 @pytest.mark.parametrize("ending", exporting.ENDINGS)
 def test_an_export_comes_back_unchanged_here_and_elsewhere(learner, studied, tmp_path, ending):
-    assert exporting.write(learner, None, out := tmp_path / f"all{ending}") == 3
+    out = tmp_path / f"all{ending}"
+    assert exporting.write(learner, None, out) == 3
     assert [deck.count(Outcome.UNCHANGED) for deck in import_file(learner, out).decks] == [5]
     import_file(other := Learner.objects.create(username="other"), out)
     assert contents(other) == contents(learner)

@@ -1,0 +1,36 @@
+# See docs/deploying.md. Settings come from a .env file beside this one.
+services:
+  app:
+    build: .
+    init: true
+    restart: unless-stopped
+    environment:
+      DATABASE_URL: postgresql://studyapp@db/studyapp
+      # Apart from the URL, so that a password may hold any character.
+      PGPASSWORD: ${POSTGRES_PASSWORD:?Put a POSTGRES_PASSWORD of your own in .env}
+      STUDYAPP_URL: ${STUDYAPP_URL:-}
+    ports:
+      - ${STUDYAPP_LISTEN:-127.0.0.1:8000}:8000
+    volumes:
+      - data:/data
+    cap_drop: [ALL]
+    depends_on:
+      db:
+        condition: service_healthy
+
+  db:
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: studyapp
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Put a POSTGRES_PASSWORD of your own in .env}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, studyapp]
+      interval: 5s
+      retries: 20
+
+volumes:
+  data:
+  database:

@@ -1,0 +1,53 @@
+"""Takes the gallery's pictures from the running scenes: all, or those whose slugs are given."""
+
+import base64
+import sys
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import Page, expect
+
+from studyapp import paths
+from studyapp.demos.catalogue import demos
+from tests.chromium import chromium
+from tests.site import Site
+
+WIDTH, HEIGHT = 480, 300
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder)).start() as site, chromium() as browser:
+        page = browser.new_page(base_url=site.url, viewport={"width": 1280, "height": 1400})
+        for demo in demos().values():
+            for scene in demo.scenes:
+                if scene.slug in sys.argv[1:] or not sys.argv[1:]:
+                    page.goto(f"/demos/{demo.slug}/?scene={scene.slug}")
+                    (paths.BUNDLED / "static" / "gallery" / f"{scene.slug}.webp").write_bytes(_picture(page))
+
+
+def _picture(page: Page) -> bytes:
+    """The first plot, or else the first table, redrawn at the picture's size."""
+    expect(page.locator(".panels")).to_have_attribute("aria-busy", "false", timeout=120_000)
+    plots = page.locator(".panel-body:has(.canvas)")
+    panel = (plots if plots.count() else page.locator(".panel-body")).first
+    panel.evaluate(
+        """async (node, [width, height]) => {
+          const canvas = node.querySelector(".canvas");
+          const frame = document.createElement("div");
+          frame.style = `position: fixed; inset: 0 auto auto 0; z-index: 99; width: ${width}px; height: ${height}px; overflow: hidden; background: #fff`;
+          document.body.append(frame);
+          if (!canvas) return frame.append(node);
+          const layout = { ...canvas.layout, width, height, showlegend: false };
+          await Plotly.newPlot(frame, canvas.data, layout, { staticPlot: true });
+          frame.style.position = "fixed";
+        }""",
+        [WIDTH, HEIGHT],
+    )
+    clip = {"x": 0, "y": 0, "width": WIDTH, "height": HEIGHT, "scale": 1}
+    session = page.context.new_cdp_session(page)
+    shot = session.send("Page.captureScreenshot", {"format": "webp", "quality": 80, "clip": clip})
+    return base64.b64decode(shot["data"])
+
+
+if __name__ == "__main__":
+    main()

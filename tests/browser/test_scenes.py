@@ -1,0 +1,29 @@
+import pytest
+from playwright.sync_api import expect
+
+from studyapp import paths
+from studyapp.demos.catalogue import demos
+from tests.browser.looking import check_accessible, drawn, press
+
+
+@pytest.mark.parametrize("demo", demos().values(), ids=demos())
+def test_every_scene_opens_and_steps_to_its_end_on_a_phone(phone, demo):
+    for scene in demo.scenes:
+        assert (paths.BUNDLED / "static" / "gallery" / f"{scene.slug}.webp").exists(), "Run make pictures"
+        phone.goto(f"/demos/{demo.slug}/?scene={scene.slug}")
+        drawn(phone)
+        press(phone, "End")
+        drawn(phone)
+        assert phone.locator(".canvas:not(:has(svg)), .formulas code").count() == 0, scene.slug
+        assert not {"NaN", "nan", "undefined"} & set(phone.locator(".stage").inner_text().split()), scene.slug
+        check_accessible(phone)
+
+
+def test_the_gallery_finds_a_scene_by_another_name_for_it(page):
+    page.goto("/demos/")
+    expect(page.locator(".scene-tile")).to_have_count(sum(len(demo.scenes) for demo in demos().values()))
+    page.get_by_role("searchbox").fill("lloyd")
+    expect(page.locator(".scene-tile")).to_have_count(1)
+    check_accessible(page)
+    page.locator(".scene-tile a").click()
+    expect(page).to_have_url("/demos/kmeans/?scene=k-means")
