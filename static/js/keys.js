@@ -15,6 +15,6 @@ export function shortcut(event) {
   if (/^(Arrow|Home|End)/.test(key) && on(STEERABLE)) return null;
   if (key.length > 1 || /[a-z0-9? ]/i.test(key)) return key.length > 1 ? key : key.toLowerCase();
   // No Latin letter or digit is printed on this key, so its place on the keyboard decides.
-  const place = /^Digit/.test(code) ? !event.shiftKey : /^Key/.test(code) && /[\p{L}\p{M}]/u.test(key);
+  const place = code.startsWith("Digit") ? !event.shiftKey : code.startsWith("Key") && /[\p{L}\p{M}]/u.test(key);
   return place ? code.at(-1).toLowerCase() : null;
 }

@@ -20,7 +20,7 @@ export class Settings {
       if (this.next !== undefined) query.set("whole", "1");
       this.next = undefined;
       this.behind = false;
-      for (const name of [...detail.formData.keys()]) detail.formData.delete(name);
+      for (const name of new Set(detail.formData.keys())) detail.formData.delete(name);
       for (const [name, value] of query) detail.formData.append(name, value);
     });
     // A reply must not put back a control that has moved on since.
@@ -63,7 +63,7 @@ export class Settings {
     if (input.name.endsWith(".set")) {
       const query = this.query();
       const dropped = [control.dataset.name, ...control.dataset.clears.split(" ")];
-      for (const key of [...query.keys()]) if (key !== input.name && dropped.includes(key.split(".")[0])) query.delete(key);
+      for (const key of new Set(query.keys())) if (key !== input.name && dropped.includes(key.split(".")[0])) query.delete(key);
       return this.load(query);
     }
     // Dragging a point leaves the rest of the scene as it is.

@@ -1,0 +1,145 @@
+"""Import, home page, search and grading on 100,000 cards, beside Anki's library on the same cards."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from anki.collection import Collection
+
+from bench._measuring import against, medians, table, write_cards
+from tests.site import Site, Visitor, grade
+
+CARDS = 100_000
+ANKI_IMPORT = """
+import sys
+from anki.collection import Collection, ImportCsvRequest
+from anki.import_export_pb2 import CsvMetadata
+collection = Collection(sys.argv[1])
+metadata = collection.get_csv_metadata(path=sys.argv[2], delimiter=CsvMetadata.COMMA)
+collection.import_csv(ImportCsvRequest(path=sys.argv[2], metadata=metadata))
+collection.close()
+"""
+# In both: four cards in five have been studied, and fall due over the next 50 days. Ten reviews for every card.
+TEN = "(SELECT value AS n FROM json_each('[1,2,3,4,5,6,7,8,9,10]'))"
+OUR_PAST = f"""
+UPDATE studyapp_learner SET reviews_per_day = 9999, new_per_day = 9999;
+UPDATE studyapp_cardstate SET phase = 2, stability = 30, difficulty = 5, reps = 10, version = 10,
+  last_day = date('now', '-30 days'), due = datetime('now', (card_id / 5 % 50 - 1) || ' days') WHERE card_id % 5;
+INSERT INTO studyapp_review (learner_id, card_id, key, event, at, day, rating, duration_ms, hints, undone, was, phase, step)
+  SELECT 1, id, lower(hex(randomblob(16))), 0, datetime('now', -30 * n || ' days'), date('now', -30 * n || ' days'),
+  3, 4000, 0, 0, 2, 2, 0 FROM {TEN} CROSS JOIN studyapp_card;
+"""
+ANKI_PAST = [
+    "UPDATE cards SET type = 2, queue = 2, ivl = 30, factor = 2500, reps = 10, due = due / 5 % 50 - 1 WHERE due % 5",
+    f"""INSERT INTO revlog SELECT (unixepoch() - 2592000 * n) * 1000 + row_number() OVER (), id, 0, 3, 30, 30, 2500, 4000, 1
+    FROM {TEN} CROSS JOIN cards""",
+]
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, costs = Path(scratch), {}
+        for count in (1000, 10_000, CARDS):
+            words = write_cards(file := folder / f"{count}.csv", count)
+            site = Site(folder / str(count))
+            costs[count] = _cost(site.words("import", file), site.environment)
+        theirs = _cost([sys.executable, "-c", ANKI_IMPORT, str(folder / "anki.anki2"), str(file)])
+        (seconds, memory), (fewer_seconds, less_memory) = costs[CARDS], costs[10_000]
+        rows = [
+            ["Work", "studyapp", "Compared with", "Ratio", "Target"],
+            [
+                "CSV import, whole command",
+                f"{seconds:.1f} s",
+                f"Anki, {theirs[0]:.1f} s",
+                *against(seconds / theirs[0], 3),
+            ],
+            [
+                "Import time",
+                f"{seconds:.1f} s",
+                f"10,000 cards, {fewer_seconds:.1f} s",
+                *against(seconds / fewer_seconds, 12),
+            ],
+            [
+                "Import memory",
+                f"{memory:.0f} MB",
+                f"10,000 cards, {less_memory:.0f} MB",
+                *against(memory / less_memory, 12),
+            ],
+        ]
+        with (
+            closing(Collection(str(folder / "anki.anki2"))) as anki,
+            _studied(site),
+            _studied(Site(folder / "1000")) as small,
+        ):
+            assert anki.card_count() == CARDS
+            assert anki.db
+            for statement in ANKI_PAST:
+                anki.db.execute(statement)
+            table(*rows, *_requests(site, small, anki, words))
+
+
+def _cost(command: list[str], environment: dict[str, str] | None = None) -> tuple[float, float]:
+    """Seconds, and peak megabytes."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def _studied(site: Site) -> Site:
+    with closing(sqlite3.connect(site.folder / "studyapp.sqlite3")) as database:
+        database.executescript(OUR_PAST)
+    site.start()
+    # The first daily backup is the last of the work that follows a start.
+    while not any(site.folder.glob("backups/*-daily.zip")):
+        time.sleep(0.5)
+    return site
+
+
+def _requests(site: Site, small: Site, anki: Collection, words: list[str]) -> list[list[str]]:
+    visitor, rows = Visitor(site.port).arrive(), []
+
+    def get(address: str) -> Callable[[], None]:
+        def request() -> None:
+            assert visitor.send(address).status == 200
+
+        return request
+
+    def row(name: str, ours: float, other: str, theirs: float, most: float) -> None:
+        rows.append([name, f"{ours:.1f} ms", f"{other}, {theirs:.1f} ms", *against(ours / theirs, most)])
+
+    ours, theirs = medians(get("/"), anki.sched.deck_due_tree)
+    row("Home page with due counts", ours, "Anki", theirs, 1)
+    for word in (words[0], words[200]):
+        ours, theirs = medians(get(f"/cards/?q={word}"), lambda word=word: anki.find_cards(word))  # type: ignore[misc]
+        row(f"Search, first page ({len(anki.find_cards(word)):,} hits)", ours, "Anki", theirs, 0.5)
+    large, few, trivial = medians(_grader(site), _grader(small), get("/import/"), runs=150)
+    row("Grade and next card, a million reviews", large, "1,000 cards", few, 1.3)
+    row("Grade and next card, a million reviews", large, "a trivial page", trivial, 5)
+    return rows
+
+
+def _grader(site: Site) -> Callable[[], None]:
+    """As the review page does it: sends one grade, says which cards it holds, and takes the next."""
+    visitor, held = Visitor(site.port).arrive(), dict[int, int]()
+
+    def exchange() -> None:
+        items = [grade(card, held.pop(card), 4) for card in list(held)[:1]]
+        reply = json.loads(visitor.sync(*items, held=list(held.items())).body)
+        assert reply["queue"]
+        assert not any(reply["answers"].values())
+        held.update({card["id"]: card["version"] for card in reply["queue"] if "version" in card})
+
+    return exchange
+
+
+if __name__ == "__main__":
+    main()
