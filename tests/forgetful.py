@@ -30,7 +30,7 @@ def forgetful_histories(cards, start=date(2025, 9, 1)):
 def give_forgetful_history(learner, cards, **more):
     for card, answers in zip(cards, forgetful_histories(len(cards), **more), strict=True):
         state = CardState.objects.get(learner=learner, card=card)
-        reviews = tuple(ParsedReview(datetime.fromtimestamp(at, UTC), rating) for at, _, rating in answers)
+        reviews = [ParsedReview(datetime.fromtimestamp(at, UTC), rating) for at, _, rating in answers]
         parsed = ParsedCard(card.ordinal, reviews=reviews)
         Review.objects.bulk_create(history.adopt(state, parsed, learner.policy, reviews[-1].at))
         state.save()

@@ -462,13 +462,13 @@ class Migration(migrations.Migration):
             ],
             options={
                 "indexes": [
-                    models.Index(fields=["learner", "phase", "due"], name="studyapp_ca_learner_73ed25_idx"),
                     models.Index(
-                        fields=["learner", "phase", "position"], name="studyapp_ca_learner_f6389a_idx"
+                        fields=["learner", "phase", "due", "position", "deck", "suspended", "buried_on"],
+                        name="studyapp_ca_learner_5cac25_idx",
                     ),
                     models.Index(
-                        fields=["deck", "learner", "phase", "suspended", "due", "buried_on"],
-                        name="studyapp_ca_deck_id_61cadc_idx",
+                        fields=["deck", "learner", "phase", "due", "position", "suspended", "buried_on"],
+                        name="studyapp_ca_deck_id_7c93ad_idx",
                     ),
                     models.Index(
                         condition=models.Q(("plan_rank__isnull", False)),

@@ -43,9 +43,9 @@ class CardState(models.Model):
     class Meta:
         constraints = (models.UniqueConstraint(fields=("card", "learner"), name="one_state_per_card"),)
         indexes = (
-            models.Index(fields=("learner", "phase", "due")),
-            models.Index(fields=("learner", "phase", "position")),
-            models.Index(fields=("deck", "learner", "phase", "suspended", "due", "buried_on")),
+            # Both hold all that a count reads, in the queue's order. A new card has no due date.
+            models.Index(fields=("learner", "phase", "due", "position", "deck", "suspended", "buried_on")),
+            models.Index(fields=("deck", "learner", "phase", "due", "position", "suspended", "buried_on")),
             models.Index(
                 fields=("learner", "plan_rank"),
                 condition=models.Q(plan_rank__isnull=False),

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
-from studyapp.models import CardState, Learner
+from studyapp.models import Card, CardState, Learner
 from studyapp.models.exam import Plan
 from studyapp.reads import queue
 from studyapp.reads.queue import AHEAD, USUAL, Limits, Piles, Queue, Waiting, active
@@ -73,13 +73,16 @@ def today(learner: Learner, scope: Scope, now: datetime, limits: Limits = USUAL,
 def outlook(learner: Learner, scope: Scope, now: datetime) -> Outlook:
     day, plan = learner.day(now), _in_charge(learner, scope)
     done = queue.done_on(learner, day)
-    found = _outlook(learner, _unplanned(learner, scope, plan) if plan else scope.states, day, done)
+    siblings = list(
+        set(Card.objects.filter(note__in=done.notes).values_list("pk", flat=True)) - {*done.notes.values()}
+    )
+    found = _outlook(learner, _unplanned(learner, scope, plan) if plan else scope.states, day, done, siblings)
     ways = found.ways
     if plan and not found.held_back:
         more = f"answers={max(plan.budget, spent(learner, plan.decks, day)) + MORE}"
         ways = [("A few more for the exam", more)] if _picks(learner, scope, day) else []
     waiting = active(scope.states, day)
-    early = waiting.filter(phase=Phase.REVIEW, last_day__lt=day).exclude(card__note__in=done.notes)
+    early = waiting.filter(phase=Phase.REVIEW, last_day__lt=day).exclude(card__in=siblings)
     if not found.held_back and (
         early.exists() or (plan and not ways and waiting.filter(phase=Phase.NEW).exists())
     ):
@@ -117,14 +120,15 @@ def _picks(learner: Learner, scope: Scope, day: date) -> list[tuple[Waiting, boo
     ]
 
 
-def _outlook(learner: Learner, states: QuerySet[CardState], today: date, done: queue.Done) -> Outlook:
+def _outlook(
+    learner: Learner, states: QuerySet[CardState], today: date, done: queue.Done, siblings: list[int]
+) -> Outlook:
     zone, states = learner.zone, states.filter(suspended=False)
     waiting = active(states, today)
-    due, new = Q(phase=Phase.REVIEW, due__lt=due_by(today, zone)), Q(phase=Phase.NEW)
-    siblings = waiting.filter(due | new, card__note__in=done.notes).exclude(card__in=done.notes.values())
-    related = list(siblings.values_list("phase", flat=True))
-    held_back = waiting.filter(due).count() - related.count(Phase.REVIEW)
-    unseen = waiting.filter(new).count()
+    line, rows = due_by(today, zone), waiting.filter(card__in=siblings).values_list("phase", "due")
+    related = [phase for phase, due in rows if phase not in IN_STEPS and (due is None or due < line)]
+    held_back = waiting.filter(phase=Phase.REVIEW, due__lt=line).count() - related.count(Phase.REVIEW)
+    unseen = waiting.filter(phase=Phase.NEW).count()
     ways = []
     if held_back:
         ways.append((f"Review {min(MORE, held_back)} more", f"reviews={done.reviews + MORE}"))

@@ -34,6 +34,10 @@ class Strength(NamedTuple):
     cards: int
     recall: float
 
+    @property
+    def name(self) -> str:
+        return self.concept.name if self.concept else self.deck.title if self.deck else ""
+
 
 @dataclass(frozen=True)
 class Activity:

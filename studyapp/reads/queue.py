@@ -97,12 +97,12 @@ def queue(
 ) -> Queue:
     """Today's cards among `states`. New cards wait while there is a backlog, or without `new_cards`."""
     today = learner.day(now)
-    done, states = done_on(learner, today), active(states, today)
+    done, states = done_on(learner, today), active(states, today).order_by("due", "position")
     learning = Piles(None, size).take(in_steps(learner, states, now))
     piles = Piles(None if limits.siblings else dict(done.notes), size)
     reviews, catching_up = _reviews(learner, states.filter(phase=Phase.REVIEW), today, limits, done, piles)
     usual = learner.new_per_day if new_cards and not catching_up else 0
-    new = piles.take(states.filter(phase=Phase.NEW).order_by("position"), max(usual, limits.new) - done.new)
+    new = piles.take(states.filter(phase=Phase.NEW, due=None), max(usual, limits.new) - done.new)
     ahead = [*learning.first[:size], *(reviews.first + new.first)[:size]]
     return Queue(ahead, new.cards, learning.cards, reviews.cards, catching_up)
 
@@ -140,7 +140,6 @@ def _reviews(
     learner: Learner, states: QuerySet[CardState], today: date, limits: Limits, done: Done, piles: Piles
 ) -> tuple[Pile, bool]:
     """Reviews that are on time, then the day's part of the backlog; and whether more of that is left."""
-    states = states.order_by("due", "pk")
     if limits.ahead:
         return piles.take(states.filter(last_day__lt=today), limits.ahead - done.reviews), False
     room = max(learner.reviews_per_day, limits.reviews) - done.reviews
@@ -148,7 +147,7 @@ def _reviews(
     on_time = piles.take(states.filter(due__gte=line, due__lt=due_by(today, learner.zone)), room)
     late = states.filter(due__lt=line)
     # Counting further couldn't raise the allowance above the daily limit.
-    waiting = len(late.values_list("pk")[: backlog.PARTS * max(room - on_time.cards, 0) + 1])
+    waiting = len(late.order_by().values_list("pk")[: backlog.PARTS * max(room - on_time.cards, 0) + 1])
     allowed = max(
         backlog.allowance(waiting + done.late) - done.late, limits.reviews - done.reviews - on_time.cards
     )

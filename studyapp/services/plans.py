@@ -7,7 +7,7 @@ from datetime import date, datetime
 import numpy as np
 from django.db import OperationalError, transaction
 
-from studyapp.models import CardState, Deck, Exam, Learner
+from studyapp.models import CardState, Exam, Learner
 from studyapp.models.exam import Plan
 from studyapp.reads import agenda, exams, queue
 from studyapp.reads.exams import Coming, Situation
@@ -21,11 +21,11 @@ log = logging.getLogger(__name__)
 
 
 @transaction.atomic
-def save(learner: Learner, exam: Exam, decks: Sequence[Deck], **routine: object) -> None:
+def save(learner: Learner, exam: Exam, deck_ids: Sequence[int], **routine: object) -> None:
     """`routine` is the time a day and the days off, which all exams share."""
     exam.learner = learner
     exam.save()
-    exam.decks.set(decks)
+    exam.decks.set(deck_ids)
     learner.plan = Plan.objects.update_or_create(learner=learner, defaults=routine | {"day": None})[0]
 
 

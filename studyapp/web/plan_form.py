@@ -22,7 +22,9 @@ class PlanForm(forms.Form):
 
     name = forms.CharField(max_length=80, required=False, widget=forms.TextInput({"placeholder": "Exam"}))
     day = _date(label="Date")
-    decks = forms.ModelMultipleChoiceField(None, error_messages={"required": "Choose at least one deck."})
+    decks = forms.TypedMultipleChoiceField(
+        coerce=int, error_messages={"required": "Choose at least one deck."}
+    )
     amount = forms.IntegerField(label="Study each day", min_value=1)
     unit = forms.ChoiceField(choices=Plan.Unit.choices, widget=forms.Select({"aria-label": "Unit"}))
     weekdays_off = forms.TypedMultipleChoiceField(
@@ -50,9 +52,9 @@ class PlanForm(forms.Form):
         self.today, self.exam = today, exam
         self.others = learner.exams.filter(day__gte=today).exclude(pk=exam.pk if exam else None).count()
         decks, dates_off = self.fields["decks"], self.fields["dates_off"]
-        assert isinstance(decks, forms.ModelChoiceField)
+        assert isinstance(decks, forms.ChoiceField)
         assert isinstance(dates_off, forms.ChoiceField)
-        decks.queryset = access.decks(learner)
+        decks.choices = list(access.decks(learner).values_list("pk", "name"))
         dates_off.choices = [(day, f"{date.fromisoformat(day):%a %d %b}") for day in off]
         for name in ("day", "away_from", "away_until"):
             self.fields[name].widget.attrs |= {

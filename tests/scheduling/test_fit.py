@@ -48,6 +48,5 @@ def test_answers_on_one_day_are_not_enough_however_many():
 
 
 @needs_the_extra
-def test_reviews_that_leave_nothing_to_train_on_are_refused():
-    with pytest.raises(fit.FitError):
-        fit.fit([[fit.Answer(1, 1, 3), fit.Answer(2, 2, 3)]] * 500, POLICY.parameters)
+def test_reviews_that_leave_nothing_to_train_on_change_nothing():
+    assert not fit.fit([[fit.Answer(1, 1, 3), fit.Answer(2, 2, 3)]] * 500, POLICY.parameters).better

@@ -13,7 +13,7 @@ from tests.making import NOON, grade, make_cards, queue_at, state_of
 
 def plan_for(learner, cards, days, amount, unit="answers", **routine):
     exam = Exam(name="Final", day=NOON.date() + timedelta(days))
-    plans.save(learner, exam, [cards[0].deck], amount=amount, unit=unit, **routine)
+    plans.save(learner, exam, [cards[0].deck_id], amount=amount, unit=unit, **routine)
     return exam
 
 
@@ -130,5 +130,5 @@ def test_the_time_that_is_said_to_cover_the_decks_does(learner, unit):
         return prospects.prospects(learner, learner.plan, plans.refresh(learner, NOON), NOON.date()).exams[0]
 
     assert prospect().chosen.unseen > 60
-    plans.save(learner, exam, [cards[0].deck], amount=prospect().needed)
+    plans.save(learner, exam, [cards[0].deck_id], amount=prospect().needed)
     assert (prospect().chosen.unseen, prospect().needed) == (0, None)

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.db import connections
 
-from studyapp.models import Review
+from studyapp.models import CardState, Review
 from studyapp.reads import agenda, queue
 from studyapp.reads.scope import scope
 from studyapp.scheduling.log import replay
@@ -107,7 +107,8 @@ def test_daily_limits_count_what_was_done_and_renew_each_day(learner):
     for card in cards[:2]:
         grade(learner, card, 4)
     assert queue_at(learner).total == 0
-    later = NOON + timedelta(11)
+    later = NOON + timedelta(60)
+    CardState.objects.exclude(due=None).update(due=later - timedelta(1))
     assert (queue_at(learner, later).reviews, queue_at(learner, later).new) == (1, 2)
     grade(learner, cards[0], 3, later)
     assert queue_at(learner, later).reviews == 0
