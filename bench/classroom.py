@@ -82,10 +82,10 @@ def main() -> None:
             ]
         busy = _p95([took for each in running for took in each.result()])
         ((stored,),) = site.query("select count(*) from studyapp_review")
+    acknowledged, errors = sum(each.acknowledged for each in learners), sum(each.errors for each in learners)
     table(
         ["Grades acknowledged", "Stored", "Errors", "Grade p95", "Idle p95", "Ratio", "Target"],
-        [sum(each.acknowledged for each in learners), stored, sum(each.errors for each in learners)]
-        + [f"{busy:.0f} ms", f"{idle:.0f} ms", *against(busy / idle, 10)],
+        [acknowledged, stored, errors, f"{busy:.0f} ms", f"{idle:.0f} ms", *against(busy / idle, 10)],
     )
 
 

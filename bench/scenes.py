@@ -26,7 +26,8 @@ def main() -> None:
         for address, scene in scenes.items():
             run = partial(visitor.send, address, b"", **FORM)
             cost, trivial = medians(run, partial(visitor.send, "/import/"), runs=7)
-            assert b"frames" in gzip.decompress(body := run().body)
+            body = run().body
+            assert b"frames" in gzip.decompress(body)
             found[scene.slug] = cost, len(body) / 1000
             trivials.append(trivial)
         trivial, costs = statistics.median(trivials), [cost for cost, _ in found.values()]

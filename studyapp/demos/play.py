@@ -7,7 +7,7 @@ from typing import Any
 
 from studyapp.demos.kit import Frame, InputError, Run, Scene, Try
 from studyapp.demos.kit.controls import Control, Query
-from studyapp.text.maths import mathml
+from studyapp.text.maths import pieces
 
 
 @dataclass(frozen=True)
@@ -60,15 +60,4 @@ def _frame(frame: Frame) -> dict[str, Any]:
 
 @lru_cache(maxsize=2048)
 def _formula(latex: str) -> list[str]:
-    """MathML never wraps, so a formula is sent in pieces that each start at a top-level equals sign."""
-    pieces, depth, start = [], 0, 0
-    for index, letter in enumerate(latex):
-        depth += (letter in "{([") - (letter in "})]")
-        if depth == 0 and index > start and latex.startswith((" = ", r" \approx "), index):
-            pieces.append(latex[start:index])
-            start = index
-    pieces.append(latex[start:])
-    parts = [mathml(r"\displaystyle " + "{}" * (index > 0) + piece) for index, piece in enumerate(pieces)]
-    if None in parts:
-        return [mathml(rf"\displaystyle {latex}") or f"<code>{escape(latex)}</code>"]
-    return [part for part in parts if part]
+    return pieces(latex, r"\displaystyle") or [f"<code>{escape(latex)}</code>"]

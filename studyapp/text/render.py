@@ -15,7 +15,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from studyapp.text import outline
 from studyapp.text.content import Markup
-from studyapp.text.maths import mathml
+from studyapp.text.maths import mathml, pieces
 from studyapp.text.sanitise import HIDDEN_TAGS, MATHS_TAGS, TEXT_TAGS, normalise, sanitise
 
 # Takes LaTeX, and whether it stands on a line of its own.
@@ -24,6 +24,8 @@ Formula = Callable[[str, bool], str]
 MOST_TAGS = 10_000
 SOUND = re.compile(r"\[sound:([^\[\]]+)\]")
 # No formula can run past the next opening mark, which keeps the search linear.
+# Characters of LaTeX that surely fit a phone.
+SHORT_FORMULA = 40
 ANKI_MATHS = re.compile(
     r"<code>[^<]*</code>"
     r"|\\\((?P<inline>(?:[^\\]|\\[^()])*+)\\\)"
@@ -72,6 +74,8 @@ def to_html(source: str, markup: Markup) -> str:
         html = _markdown_shown.render(source)
     else:
         html = _with_maths(normalise(source), _as_mathml)
+    # A word joiner, or the full stop after a formula could start the next line.
+    html = re.sub(r"</math>(?=[.,;:?!)])", "</math>\u2060", html)
     return sanitise(
         SOUND.sub(lambda sound: f'<audio src="{quote(unescape(sound[1]))}"></audio>', html)
     ).strip()
@@ -104,6 +108,8 @@ def _as_mathml(latex: str, block: bool) -> str:
     formula = mathml(latex)
     if formula is None:
         return f"<code>{escape(latex)}</code>"
+    if len(latex) > SHORT_FORMULA and len(parts := pieces(latex, r"\displaystyle" * block)) > 1:
+        return f'<span class="formula">{"".join(parts)}</span>' if block else "".join(parts)
     return formula.replace("<math", '<math display="block"', 1) if block else formula
 
 

@@ -69,7 +69,7 @@ def _cleaner(last: bool) -> nh3.Cleaner:
         tags=TEXT_TAGS | MATHS_TAGS | ({"button"} if last else set()),
         clean_content_tags=HIDDEN_TAGS,
         attributes=ATTRIBUTES | {"button": {"type", "data-src"}},
-        allowed_classes={"span": {"cloze"}, "button": {"remote-image"}},
+        allowed_classes={"span": {"cloze", "formula"}, "button": {"remote-image"}},
         attribute_filter=_checked if last else None,
         filter_style_properties=STYLES,
         url_schemes={"http", "https", "mailto", "data"},

@@ -128,3 +128,9 @@ def test_plain_text_keeps_words_and_maths(source, markup, text):
 
 def test_a_flood_of_tags_is_shown_as_its_words():
     assert to_html("<div>" * 200_000 + "1 < 2", HTML) == "1 &lt; 2"
+
+
+def test_a_long_formula_can_wrap_at_its_equals_signs_but_not_inside_an_environment():
+    sums = r"\frac{a + b + c}{d} = \frac{1 + 2 + 3}{4} = \frac{6}{4} = 1.5"
+    assert to_html(f"$${sums}$$", Markup.MARKDOWN).count("<math") == 4
+    assert to_html(rf"$$\begin{{aligned}} {sums} \end{{aligned}}$$", Markup.MARKDOWN).count("<math") == 1
