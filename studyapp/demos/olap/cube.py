@@ -34,7 +34,7 @@ class Edge(NamedTuple):
 
 def draw(edges: Sequence[Edge]) -> Plot:
     """`edges` run down, across and into the depth. The kept members of each must be neighbours."""
-    plot = Plot("The cube", "", "", (-0.42, 1.85), (-1.22, 0.5), axes=False, equal=True)
+    plot = Plot("The cube", "", "", (-0.34, 1.82), (-1.22, 0.46), axes=False, equal=True)
     _block(plot, [[0, 1]] * 3, filled=False)
     kept = [edge.parts(only_kept=True) for edge in edges]
     _block(plot, [[parts[0][1], *(end for _, _, end in parts)] for parts in kept], filled=True)
@@ -46,14 +46,14 @@ def draw(edges: Sequence[Edge]) -> Plot:
             slant = -40 if axis == 1 and len(parts) > 4 else 0
             text = name if len(name) <= 11 else f"{name[:10]}…"
             plot.text(
-                x, y, text, kit.INK if name in chosen else kit.MUTED, 11, textangle=slant, **LABELS[axis]
+                x, y, text, kit.INK if name in chosen else "var(--muted)", 11, textangle=slant, **LABELS[axis]
             )
     return plot
 
 
 def _block(plot: Plot, cuts: Sequence[Sequence[float]], filled: bool) -> None:
     """The three faces that can be seen, ruled at the cuts."""
-    shade = kit.ACCENT if filled else kit.MUTED
+    shade, lines = kit.ACCENT if filled else kit.MUTED, []
     for flat, at in ((2, cuts[2][0]), (0, cuts[0][0]), (1, cuts[1][-1])):
         a, b = (cuts[axis] for axis in range(3) if axis != flat)
         rules = [[(cut, b[0]), (cut, b[-1])] for cut in a] + [[(a[0], cut), (a[-1], cut)] for cut in b]
@@ -61,4 +61,6 @@ def _block(plot: Plot, cuts: Sequence[Sequence[float]], filled: bool) -> None:
         if filled:
             x, y = np.vstack([ends[0], ends[len(a) - 1][::-1]]).T
             plot.line(x, y, "", shade, 0, fill="toself", meta="decor")
-        plot.segments(ends[:, 0], ends[:, 1], shade, 1.5 if filled else 1, dash="solid" if filled else "dot")
+        lines.append(ends)
+    ends = np.vstack(lines)
+    plot.segments(ends[:, 0], ends[:, 1], shade, 1.5 if filled else 1, dash="solid" if filled else "dot")

@@ -17,7 +17,7 @@ FUNCTIONS = {"SUM": "Sum", "AVG": "Average", "MAX": "Most"}
 class Params:
     depth: str = kit.choice("Slice through", {name: name.capitalize() for name in LAYOUTS})
     member: int = kit.slider(
-        "Slice number", 2, 1, sales.MOST_MEMBERS, help="Past the last slice, the last is kept."
+        "Slice number", 1, 1, sales.MOST_MEMBERS, help="Past the last slice, the last is kept."
     )
     function: str = kit.choice("Measure of the units", FUNCTIONS)
     data: Sheet = sales.control()
@@ -83,12 +83,15 @@ class _Story:
         )
 
     def flatten(self) -> Frame:
-        row, column = next(iter(self.cells["all"]))
+        row, column = next(iter(self.parents[self.down])), next(iter(self.parents[self.across]))
+        if (row, column) not in self.cells["all"]:
+            row, column = next((r, c) for r, c in self.cells["all"] if r and c)
         values = self.units({self.down.fine: row, self.across.fine: column})
         return Frame(
             f"Aggregate over {self.deep.name}",
             f"A report has two dimensions, so each rod of cells along {self.deep.name} is gathered into one "
-            "number. In SQL, a dimension that is left out of GROUP BY is aggregated away.",
+            "number. In SQL, a dimension that is left out of GROUP BY is aggregated away: the simplest "
+            "roll-up.",
             self.panels("all", (row, column)),
             [self.working(f"{row}, {column}", values)],
         )

@@ -187,7 +187,7 @@ class _Story:
                 Table("The result", ["id", "name", "no", "amount"], rows),
                 self.code("join"),
             ],
-            [rf"\text{{customers}} {sign} \text{{orders}}", rf"\text{{rows}} = {len(found)}"],
+            [rf"\text{{customers}} \; {sign} \; \text{{orders}}", rf"\text{{rows}} = {len(found)}"],
             _how_many(
                 f"Next comes the {JOINS[kind]} of the two tables.", len(found), [a, b, b + 1, a * b], caption
             ),

@@ -133,17 +133,16 @@ class _Story:
             "Star": self.size("fact", *(f"dim_{d.fine}" for d in DIMENSIONS)),
             "Snowflake": self.size("fact", *sales.LEVELS),
         }
+        _, star, snowflake = cells.values()
         plot = Plot("Names stored", x_range=(0, 1.15 * cells["Wide table"]), height="short")
         plot.bars(list(cells), list(cells.values()), texts=[str(n) for n in cells.values()], sideways=True)
         return Frame(
             "One answer, two prices",
-            "Both give the same numbers. The snowflake stores fewer names, but dimensions are tiny beside "
+            "Both give the same numbers. The snowflake stores each name once, but dimensions are tiny beside "
             "the facts, so it saves little. That is why warehouses mostly choose the star, with its "
             "simpler queries.",
             [Table(self.asked.capitalize(), [*self.levels.values(), *NAMES.values()], rows), plot],
-            [
-                rf"\text{{names saved}} = {cells['Star']} - {cells['Snowflake']} = {cells['Star'] - cells['Snowflake']}"
-            ],
+            [rf"\text{{names saved}} = {star} - {snowflake} = {star - snowflake}"],
         )
 
     def rename(self) -> Frame:
@@ -178,9 +177,7 @@ class _Story:
             f"Repetition has its price when data changes: every copy of “{self.category}” must be changed. "
             f"{verdict}",
             [*panels, *codes],
-            [
-                rf"\text{{copies}}\colon\ {self.copies[1]} \text{{ in the star, }} 1 \text{{ in the snowflake}}"
-            ],
+            [rf"\text{{copies in the star}} = {self.copies[1]}", r"\text{copies in the snowflake} = 1"],
         )
 
     def size(self, *tables: str) -> int:

@@ -42,17 +42,22 @@ class Encoding:
 
     def dummy(self) -> Frame:
         n = len(self.names)
-        rows: list[list[Value]] = [
-            [str(row + 1), cell, *(Cell("1", 0) if bit else Cell("0", "muted") for bit in bits)]
-            for row, (cell, bits) in enumerate(zip(self.cells[:12], self.dummies, strict=False))
-        ]
-        note = f"The first 12 of {len(self.cells)} rows." * (len(self.cells) > 12)
+        bits: dict[str, list[Value]] = {
+            cell: [Cell("1", 0) if bit else Cell("0", "muted") for bit in row]
+            for cell, row in zip(self.cells, self.dummies, strict=True)
+        }
+        code = [[name, *bits[name]] for name in self.names]
+        rows = [[str(row), cell, *bits[cell]] for row, cell in enumerate(self.cells[:8], 1)]
+        note = f"The first 8 of {len(self.cells)} rows." * (len(self.cells) > 8)
         return Frame(
             "Encode with dummies",
             "Numbering the categories would invent an order and distances between them. Each gets a column "
             f"of 0 and 1 instead, except “{self.names[0]}”: it is the row of all zeros, so its column would "
             "say nothing new.",
-            [Table(f"Dummies for “{self.column}”", ["Row", self.column, *self.names[1:]], rows, note)],
+            [
+                Table("The code", [self.column, *self.names[1:]], code),
+                Table("The rows, encoded", ["Row", self.column, *self.names[1:]], rows, note),
+            ],
             [rf"\text{{dummies}} = N - 1 = {n} - 1 = {n - 1}"],
             Question(
                 f"“{self.column}” has {n} categories. How many dummies does a regression with an intercept "

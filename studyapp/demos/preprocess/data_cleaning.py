@@ -88,7 +88,9 @@ class _Story:
         }
         self.across = padded(self.x)
         self.up = padded(np.concatenate([self.truth[~np.isnan(self.truth)], self.fills["Regression"]]))
-        self.row, self.at = int(self.gaps[0]) + 1, float(at[0])
+        # The gap whose neighbours lie farthest off is the easiest to follow in the picture.
+        self.star = int(np.abs(self.xs[self.near] - at[:, None]).sum(axis=1).argmax())
+        self.row, self.at = int(self.gaps[self.star]) + 1, float(at[self.star])
 
     def leaf(self, x: float) -> np.ndarray:
         return self.ys if self.cut is None else self.ys[(self.xs <= self.cut) == (x <= self.cut)]
@@ -101,7 +103,7 @@ class _Story:
     def start(self) -> Frame:
         plot = self.picture()
         for x in np.unique(self.x[self.gaps]):
-            plot.rule("x", x, "?", dash="dot")
+            plot.rule("x", x, dash="dot")
         n = len(self.y)
         return Frame(
             "Find the gaps",
@@ -109,9 +111,7 @@ class _Story:
             "You can keep a gap as a value of its own, if the model accepts that, delete its row, or "
             "replace it.",
             [plot, self.sheet()],
-            [
-                rf"\text{{missing}} = \frac{{{len(self.gaps)}}}{{{n}}} = {kit.tex(kit.percent(len(self.gaps) / n))}"
-            ],
+            [rf"\text{{missing}} = \frac{{{len(self.gaps)}}}{{{n}}} = {num(100 * len(self.gaps) / n, 0)}\%"],
         )
 
     def delete(self) -> Frame:
@@ -173,7 +173,7 @@ class _Story:
         )
 
     def line(self) -> Frame:
-        fill, mean = self.fills["Regression"][0], self.ys.mean()
+        fill, mean = self.fills["Regression"][self.star], self.ys.mean()
         plot = self.picture("Regression", ring=True)
         plot.line(self.across, self.a + self.b * np.array(self.across), colour=kit.MUTED, width=1.5)
         question = Question(
@@ -214,7 +214,7 @@ class _Story:
         )
 
     def neighbours(self) -> Frame:
-        near, fill = self.near[0], self.fills["Neighbours"][0]
+        near, fill = self.near[self.star], self.fills["Neighbours"][self.star]
         plot = self.picture("Neighbours", ring=True)
         plot.segments([self.at, fill], np.column_stack([self.xs, self.ys])[near], kit.INK, 1.5)
         total = " + ".join(map(term, self.ys[near])) if self.k <= 4 else num(self.ys[near].sum(), 2)
@@ -266,7 +266,7 @@ class _Story:
         if method:
             filled = np.column_stack([self.x[self.gaps], self.fills[method]])
             plot.points(filled, "Filled", kit.colour(1), "diamond", 13, glide=True)
-        return plot.ring(filled[0]) if ring else plot
+        return plot.ring(filled[self.star]) if ring else plot
 
     def sheet(
         self, method: str = "", lost: set[int] | None = None, also: dict[tuple[int, str], Cell] | None = None

@@ -147,7 +147,8 @@ class _Story:
             f"values{empty}.",
             self.binned(self.even),
             [
-                rf"\text{{width}} = \frac{{{num(self.high, 2)} - {term(self.low)}}}{{{self.bins}}} = {num(step, 2)}"
+                rf"\text{{width}} = \frac{{{num(self.high, 2)} - {term(self.low)}}}{{{self.bins}}} "
+                f"= {num(step, 2)}"
             ],
             question if (sizes == sizes.max()).sum() == 1 else None,
         )
@@ -169,7 +170,8 @@ class _Story:
         cut, left = algorithm.entropy_cut(self.values, self.bad)
         before, below = float(algorithm.entropy(np.array(self.bad.mean()))), self.values < cut
         terms = " + ".join(
-            rf"\tfrac{{{side.sum()}}}{{{len(side)}}} \cdot {num(float(algorithm.entropy(self.bad[side].mean())), 2)}"
+            rf"\tfrac{{{side.sum()}}}{{{len(side)}}} \cdot "
+            + num(float(algorithm.entropy(self.bad[side].mean())), 2)
             for side in (below, ~below)
         )
         return Frame(
@@ -211,9 +213,9 @@ class _Story:
             plot.text(mark, 1.28, num(self.low + mark * (self.high - self.low), 2), size=11)
         for mark, label in zip(marks, labels, strict=True):
             plot.text(mark, -0.28, label, size=11)
-        for xy, names in ((top, ["Good", "Bad"]), (bottom, ["", ""])):
-            plot.groups(xy, self.bad.astype(int), names, glide=True)
-        return plot
+        return plot.groups(top, self.bad.astype(int), ["Good", "Bad"]).points(
+            bottom, "", kit.INK, size=7, glide=True
+        )
 
     def shapes(self, new: np.ndarray, name: str) -> list[Plot]:
         # Both are counted on a scale of 0 to 1, so that rounding can't make equal shapes differ.
@@ -225,6 +227,7 @@ class _Story:
             plot = Plot(title, axis, "rows", y_range=(0, 1.08 * np.max(counts)), height="short")
             middles = (v.min() + (np.arange(8) + 0.5) * np.ptp(v) / 8).tolist()
             shade = kit.MUTED if title == "Before" else kit.ACCENT
+            plot.layout["bargap"] = 0.04
             plots.append(plot.trace("bar", x=middles, y=heights.tolist(), marker={"color": shade}))
         return plots
 

@@ -68,6 +68,7 @@ class _Story:
         if len(values) < 4:
             raise InputError(f"Quartiles need at least 4 values in “{self.name}”.", "data")
         self.q1, self.q3 = algorithm.quartiles(values, p.quartiles == "linear")
+        self.iqr = num(self.q3 - self.q1, 2)
         self.inner, self.outer = (algorithm.fences(self.q1, self.q3, p.reach * times) for times in (1, 2))
         self.kind = algorithm.outside(values, self.inner).astype(int) + algorithm.outside(values, self.outer)
         self.mean, self.spread, self.z = values.mean(), algorithm.spread(values), algorithm.z_scores(values)
@@ -92,13 +93,11 @@ class _Story:
             f"holds the middle half; the line in it is the median, {num(np.median(self.values), 2)}. Its "
             "length is the interquartile range.",
             [self.box(False), Table("In order", ["Those in the box are marked"], [[chips]], wide=True)],
-            [
-                rf"\mathrm{{IQR}} = Q_3 - Q_1 = {num(self.q3, 2)} - {term(self.q1)} = {num(self.q3 - self.q1, 2)}"
-            ],
+            [rf"\mathrm{{IQR}} = Q_3 - Q_1 = {num(self.q3, 2)} - {term(self.q1)} = {self.iqr}"],
         )
 
     def fences(self) -> Frame:
-        reach, iqr, value = self.p.reach, num(self.q3 - self.q1, 2), self.values[self.star]
+        reach, value = self.p.reach, self.values[self.star]
         found = [
             f"{word}: {some(self.sorted(self.kind == kind))}."
             for kind, word in ((1, "Mild"), (2, "Extreme"))
@@ -112,7 +111,8 @@ class _Story:
             "ends at the last value inside the fences.",
             [self.box(True), self.suspects(False)],
             [
-                rf"\text{{{name}}} = {num(q, 2)} {sign} {num(times * reach)} \cdot {iqr} = {num(fence[side], 2)}"
+                rf"\text{{{name}}} = {num(q, 2)} {sign} {num(times * reach)} \cdot {self.iqr} "
+                f"= {num(fence[side], 2)}"
                 for name, times, fence in (("inner", 1, self.inner), ("outer", 2, self.outer))
             ],
             Question(
@@ -132,14 +132,15 @@ class _Story:
         plot.line(
             [low, high, high, low, low], [-0.6, -0.6, 0.6, 0.6, -0.6], "", kit.colour(2), 1, fill="toself"
         )
-        plot.rule("x", self.mean, "mean", dash="dot").points(self.xy[~self.far], "Within", kit.colour(0))
+        plot.rule("x", self.mean, dash="dot").text(self.mean, 0.85, "mean", size=11, bgcolor=kit.PAPER)
+        plot.points(self.xy[~self.far], "Within", kit.colour(0))
         plot.points(self.xy[self.far], "Beyond", kit.BAD, "diamond", 13).ring(self.xy[self.star])
         caption = f"A z-score counts standard deviations from the mean. Beyond ±{limit}: "
         caption += f"{some(self.sorted(self.far)) or 'no value'}."
         if (missed := (self.kind > 0) & ~self.far).any():
             caption += (
                 f" It lets through {some(self.sorted(missed))}, which the fences caught. Outliers inflate "
-                "the standard deviation that judges them, while the quartiles stay put."
+                "the standard deviation that judges them, but hardly move the quartiles."
             )
         formula = rf"z = \frac{{{num(value, 2)} - {term(self.mean)}}}{{{num(self.spread, 2)}}} = {num(z, 2)}"
         return Frame(
@@ -198,7 +199,7 @@ class _Story:
         )
         formulas = [
             rf"e = {num(y[i], 2)} - {term(a + b * x[i])} = {num(misses[i], 2)}",
-            rf"\text{{fences}}\colon\ {num(low, 2)} \text{{ to }} {num(high, 2)}",
+            rf"\text{{fences}}\colon\ {{{num(low, 2)}}} \text{{ to }} {num(high, 2)}",
         ]
         return [Frame("Look at two columns together", caption, [plot], formulas)]
 
@@ -223,7 +224,7 @@ class _Story:
             "odd. Correct an entry error, or treat it as missing. Keep or cap a valid value: in fraud "
             "detection it is the very thing you seek.",
             [plot, Table("Three treatments", ["Treatment", "n", "Mean", "Median", "s"], rows, wide=True)],
-            [rf"x' = \min(\max(x,\ {num(self.inner[0], 2)}),\ {num(self.inner[1], 2)})"],
+            [rf"x' = \min(\max(x, {num(self.inner[0], 2)}), {num(self.inner[1], 2)})"],
         )
 
     def number_line(self, title: str) -> Plot:
@@ -283,7 +284,7 @@ SCRIPT = """
 SCENE = Scene(
     slug="outliers",
     title="Outliers",
-    point="Fences measure from the middle half of the data, so the outliers can't move them. They can move "
+    point="Fences measure from the middle half of the data, so outliers hardly move them. They can move "
     "a z-score.",
     conventions="With an odd count, the halves leave out the median. A value on a fence is inside it. The "
     "standard deviation s divides by n − 1. Gaps are left out, and dots are spread upward only to keep "

@@ -64,12 +64,8 @@ class _Story:
             raise InputError("Give two classes of different sizes, each with at least 2 rows.", "data")
         self.p, self.data, self.xy, self.rare = p, data, data.xy, data.labels == sizes.argmin()
         self.names = [data.classes[sizes.argmax()], data.classes[sizes.argmin()]]
-        self.n, self.few, self.many, self.k = (
-            len(data),
-            int(sizes.min()),
-            int(sizes.max()),
-            min(p.k, sizes.min() - 1),
-        )
+        self.n, self.few, self.many = (len(data), int(sizes.min()), int(sizes.max()))
+        self.k = min(p.k, self.few - 1)
         self.size = max(1, int(p.share / 100 * self.n + 0.5))
         self.middle, self.scale = (
             self.xy.mean(axis=0),
@@ -122,7 +118,8 @@ class _Story:
             "what others would hold.",
             [self.picture("A random sample", "Random"), self.luck({r: chances[r] for r in shown}, got)],
             [
-                rf"\text{{expected}} = {self.size} \cdot \frac{{{self.few}}}{{{self.n}}} = {num(expected, 2)}",
+                rf"\text{{expected}} = {self.size} \cdot \frac{{{self.few}}}{{{self.n}}} "
+                f"= {num(expected, 2)}",
                 r"P(\text{none})" + (" < 0.001" if 0 < chances[0] < 0.001 else f" = {num(chances[0])}"),
             ],
         )
@@ -183,16 +180,14 @@ class _Story:
         )
 
     def smote_one(self) -> Frame:
-        start, end, along, new = (
-            self.xy[self.made.start[0]],
-            self.xy[self.made.end[0]],
-            self.made.along[0],
-            self.made.xy[0],
-        )
+        made = self.made
+        # The point that lies clearest of both its parents is the easiest to see.
+        lengths = np.linalg.norm(self.z[made.end] - self.z[made.start], axis=1)
+        i = int((lengths * np.minimum(made.along, 1 - made.along)).argmax())
+        start, end, along, new = self.xy[made.start[i]], self.xy[made.end[i]], made.along[i], made.xy[i]
+        neighbours = resampling.rare_neighbours(self.z, self.rare, self.k)[i % self.few]
         plot = self.picture("One synthetic point")
-        plot.segments(
-            start, self.xy[resampling.rare_neighbours(self.z, self.rare, self.k)[0]], kit.INK, dash="dot"
-        )
+        plot.segments(start, self.xy[neighbours], kit.INK, dash="dot")
         plot.segments(start, end, kit.INK, 2).ring(start).points(
             new, "Synthetic", kit.colour(2), "diamond", 13
         )
@@ -252,7 +247,9 @@ class _Story:
             for way in ways
         ]
         note = f"Scored on the {self.n} original rows, of which {self.few} are “{self.names[1]}”."
-        return Table("What the model learns", ["Trained on", "Rows", "Found", "False alarms"], rows, note)
+        return Table(
+            "What the model learns", ["Trained on", "Rows", "Rare found", "False alarms"], rows, note
+        )
 
     def luck(self, chances: dict[int, float], got: int) -> Plot:
         plot = Plot("Over all possible samples", f"“{self.names[1]}” rows in the sample", "chance")
@@ -274,7 +271,7 @@ class _Story:
         for group in (0, 1):
             if (out := (times == 0) & (self.rare == group)).any():
                 plot.points(self.xy[out], "Left out" * (not group), kit.MUTED, f"{kit.symbol(group)}-open", 6)
-        sizes = np.minimum(9 * times[times > 0] ** 0.4, 26)
+        sizes = np.minimum(9 * times[times > 0] ** 0.3, 22)
         return plot.groups(self.xy[times > 0], self.rare[times > 0].astype(int), self.names, sizes)
 
 

@@ -12,6 +12,7 @@ from studyapp.demos.weblog.algorithm import Request
 from studyapp.demos.weblog.log import clock, short
 
 MOST_USERS = 16
+TICKS = (1, 5, 15, 30, 60, 180, 360)
 KEYS = {"browser": "Address and browser", "address": "Address alone", "cookie": "Cookie"}
 RULES = {"pause": "A pause in it", "length": "Its length"}
 
@@ -88,7 +89,8 @@ class _Story:
 
     def robots(self) -> Frame:
         robots = algorithm.robots(self.log)
-        dropped = {r: "robot" for r in self.log if (r.address, r.browser) in robots} | self.junk
+        left = [r for r in self.log if r not in self.junk]
+        dropped = {r: "robot" for r in left if (r.address, r.browser) in robots}
         signs = " ".join(f"{address} {sign}." for (address, _), sign in list(robots.items())[:3])
         question = None
         if robots:
@@ -103,7 +105,7 @@ class _Story:
             "Remove robots",
             "A polite robot says what it is. A stealthy one poses as a browser, and only its behaviour "
             f"gives it away. {signs or 'This log shows no sign of either.'}",
-            [log.table(self.log, dropped)],
+            [log.table(left, dropped)],
             [rf"\text{{by people}} = {self.pages} - {self.pages - len(self.views)} = {len(self.views)}"],
             question,
         )
@@ -156,7 +158,8 @@ class _Story:
             f"No line says that a visitor has left, so a session is ended {rule} more than "
             f"{count(p.timeout, 'minute')}. That gives {count(len(self.sessions), 'session')}."
         )
-        panels: list[kit.Panel] = [self.timeline(True), self.listing(False)]
+        plot = self.timeline(True)
+        panels: list[kit.Panel] = [plot, self.listing(False)]
         if not tests:
             return Frame("Cut into sessions", caption, panels)
         # The narrowest cut is the one worth following; else the nearest miss.
@@ -164,6 +167,7 @@ class _Story:
             tests, key=lambda t: (t[0] <= p.timeout, abs(t[0] - p.timeout))
         )
         since, cut = first if p.rule == "length" else before, minutes > p.timeout
+        plot.ring([self.place(after), user])
         why = f"It comes {num(minutes, 1)} minutes after {clock(since.time)}, and the limit is {p.timeout}."
         return Frame(
             "Cut into sessions",
@@ -171,9 +175,8 @@ class _Story:
             f"{'opens a new one' if cut else 'is still in time'}.",
             panels,
             [
-                rf"\text{{{clock(after.time)}}} - \text{{{clock(since.time)}}} = {num(minutes, 1)} \text{{ min}} "
-                + (">" if cut else r"\le")
-                + f" {p.timeout}"
+                rf"\text{{{clock(after.time)}}} \,-\, \text{{{clock(since.time)}}} "
+                rf"= {num(minutes, 1)} \text{{ min}} " + (">" if cut else r"\le") + f" {p.timeout}"
             ],
             Question(
                 f"A session ends {rule} more than {count(p.timeout, 'minute')}. Does the ringed pageview "
@@ -232,18 +235,18 @@ class _Story:
 
     def timeline(self, cut: bool) -> Plot:
         across, n = padded([self.place(view) for view in self.views], 0.05), len(self.users)
-        title = "Sessions, with the pauses between them" if cut else "Each user's pageviews"
+        title = "Each band is a session" if cut else "Each user's pageviews"
         plot = Plot(title, "", "", across, (n - 0.5, -0.7), height="short" if n <= 5 else "tall", wide=True)
-        ticks = np.unique(np.linspace(0, self.place(self.views[-1]), 4).round())
-        plot.ticks("x", ticks, [clock(self.views[0].time + 60 * tick) for tick in ticks])
+        span = self.place(self.views[-1])
+        step = next((step for step in TICKS if span <= 4 * step), span / 4)
+        ticks = np.arange(-self.views[0].time / 60 % step, span + 1e-6, step)
+        plot.ticks("x", ticks, [clock(round(self.views[0].time + 60 * tick)) for tick in ticks])
         plot.ticks("y", range(n), [f"User {user + 1}" for user in range(n)])
         plot.axis("x", zeroline=False).axis("y", zeroline=False)
         for user, views in enumerate(self.users):
             spans = [[self.place(s[0]), self.place(s[-1])] for who, s in self.sessions if who == user and cut]
-            for span in spans:
-                plot.line(
-                    span, [user, user], "", kit.soft(kit.colour(user)), 22, meta="decor", fillcolor=kit.PAPER
-                )
+            for ends in spans:
+                plot.line(ends, [user, user], "", kit.soft(kit.colour(user)), 22, meta="decor")
             for (_, end), (start, _) in pairwise(spans):
                 if start - end > 0.12 * (across[1] - across[0]):
                     plot.text(

@@ -100,11 +100,11 @@ def _request(line: str) -> Request:
     if short := SHORT.fullmatch(line):
         hours, minutes, seconds, address, browser, page, status, referrer, cookie = short.groups("")
         time = 3600 * int(hours) + 60 * int(minutes) + int(seconds or 0)
-        return Request(time, address, browser, _path(page), int(status), referrer, cookie.strip("-"))
+        return Request(time, address, browser, _path(page) or "/", int(status), referrer, cookie.strip("-"))
     if combined := COMBINED.fullmatch(line):
         address, stamp, page, status, referrer, browser = combined.groups("")
         moment = datetime.strptime(stamp, "%d/%b/%Y:%H:%M:%S %z").replace(tzinfo=UTC)
-        return Request(int(moment.timestamp()), address, browser, _path(page), int(status), referrer)
+        return Request(int(moment.timestamp()), address, browser, _path(page) or "/", int(status), referrer)
     raise ValueError(line)
 
 

@@ -33,7 +33,7 @@ TERMS = """/home:
 
 @dataclass(frozen=True)
 class Params:
-    user: int = kit.slider("Follow user", 2, 1, MOST_USERS)
+    user: int = kit.slider("Follow user", 1, 1, MOST_USERS)
     weight: str = kit.choice("Weight of a page", WEIGHTS)
     terms: str = kit.text(
         "Terms on each page", TERMS, 2000, help="A page that is not listed takes the words in its address."
@@ -94,16 +94,14 @@ class _Story:
         ]
 
     def usage(self) -> Frame:
-        zeros = int((self.used == 0).sum())
+        zeros, cells = int((self.used == 0).sum()), self.used.size
         return Frame(
             "Users by pages",
             "Where the order of clicks does not matter, a user is a row of numbers. A cell holds "
             f"{MEANINGS[self.weight]}. Clustering the rows finds kinds of visitor, and rules between the "
             "columns find pages that go together.",
             [self.by_pages()],
-            [
-                rf"\text{{zeros}} = \frac{{{zeros}}}{{{self.used.size}}} = {kit.tex(kit.percent(zeros / self.used.size))}"
-            ],
+            [rf"\text{{zeros}} = \frac{{{zeros}}}{{{cells}}} = {num(100 * zeros / cells, 0)}\%"],
         )
 
     def content(self) -> Frame:
@@ -119,6 +117,7 @@ class _Story:
         both = np.flatnonzero(self.used[user] * self.held[term]).tolist()
         name, word, total = self.names[user], short(self.terms[term]), self.enhanced[user, term]
         products = " + ".join(rf"{num(self.used[user, page], 1)} \cdot 1" for page in both)
+        working = f"{products} = " * (0 < len(both) <= 5)
         options = list(dict.fromkeys(map(short, self.terms)))
         heaviest = np.isclose(self.enhanced[user], total)
         rivals = [t for n, t in enumerate(options) if n == term or not heaviest[n]]
@@ -134,7 +133,7 @@ class _Story:
             ],
             [
                 r"C_{ut} = \sum_p U_{up} \, T_{tp}",
-                rf"C_{{{user + 1}, {kit.tex(word)}}} = {f'{products} = ' * (0 < len(both) <= 5)}{num(total, 1)}",
+                rf"C_{{{user + 1}, {kit.tex(word)}}} = {working}{num(total, 1)}",
             ],
             Question(
                 f"Which of these terms weighs most for {name.lower()}?",
@@ -171,7 +170,8 @@ class _Story:
             for what, alike in (("pages", pages), ("terms", terms))
         ]
         first, second = self.enhanced[a], self.enhanced[b]
-        quotient = rf"\frac{{{num(first @ second, 1)}}}{{\sqrt{{{num(first @ first, 1)}}} \sqrt{{{num(second @ second, 1)}}}}}"
+        lengths = " ".join(rf"\sqrt{{{num(row @ row, 1)}}}" for row in (first, second))
+        quotient = rf"\frac{{{num(first @ second, 1)}}}{{{lengths}}}"
         shared = (
             "share no page" if not pages[a, b] else f"have a similarity of {num(pages[a, b], 2)} by pages"
         )

@@ -1,6 +1,6 @@
 from collections import Counter
 from dataclasses import dataclass
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from studyapp.demos import kit
 from studyapp.demos.kit import (
@@ -94,7 +94,8 @@ class _Story:
             f"{count(self.n, 'session')}.",
             [plot, self.listing()],
             [
-                rf"\text{{requests per session}} = \frac{{{len(self.log)}}}{{{self.n}}} = {num(len(self.log) / self.n, 1)}"
+                rf"\text{{requests per session}} = \frac{{{len(self.log)}}}{{{self.n}}} "
+                f"= {num(len(self.log) / self.n, 1)}"
             ],
         )
 
@@ -116,7 +117,8 @@ class _Story:
             ],
             [
                 rf"\text{{views per session}} = \frac{{{views}}}{{{self.n}}} = {num(views / self.n, 1)}",
-                rf"\text{{bounce rate}} = \frac{{{bounces}}}{{{self.n}}} = {tex(kit.percent(bounces / self.n))}",
+                rf"\text{{bounce rate}} = \frac{{{bounces}}}{{{self.n}}} "
+                rf"= {num(100 * bounces / self.n, 0)}\%",
             ],
         )
 
@@ -173,7 +175,7 @@ class _Story:
             f"recommend, or link: of the {count(self.seen[a], 'session')} with {short(a)}, {n} also had "
             f"{short(b)}.",
             [table, self.listing(a, b)],
-            [rf"\text{{confidence}} = \frac{{{n}}}{{{self.seen[a]}}} = {tex(kit.percent(n / self.seen[a]))}"],
+            [rf"\text{{confidence}} = \frac{{{n}}}{{{self.seen[a]}}} = {num(100 * n / self.seen[a], 0)}\%"],
         )
 
     def analyse(self) -> Frame:
@@ -184,10 +186,10 @@ class _Story:
             if page != self.goal
         }
         order = sorted(shares, key=lambda page: -shares[page] / self.seen[page])
-        plot = Plot(f"Of a page's sessions, the share with {goal}", x_range=(0, 1.25), note=self.note)
-        texts = [f"{shares[page]} of {self.seen[page]}" for page in order]
-        plot.bars(order, [shares[page] / self.seen[page] for page in order], texts=texts, sideways=True)
-        plot.ticks("y", range(len(order)), [short(page) for page in order])
+        plot = Plot(f"Of a page's sessions, the share with {goal}", x_range=(0, 1.05), note=self.note)
+        texts = [f"{short(page, 16)}, {shares[page]} of {self.seen[page]}" for page in order]
+        plot.bars(order, [shares[page] / self.seen[page] for page in order], sideways=True)
+        plot.ticks("y", range(len(order)), texts)
         plot.ticks("x", [0, 0.5, 1], ["0%", "50%", "100%"]).rule("x", self.rate, "all sessions")
         return Frame(
             "Phase 3: analyse",
@@ -195,7 +197,7 @@ class _Story:
             "it more often than average. Throw out the obvious ones, and test the rest before changing the "
             "site: a log shows what goes together, not what causes what.",
             [plot, self.listing(self.goal)],
-            [rf"\text{{conversion}} = \frac{{{won}}}{{{self.n}}} = {tex(kit.percent(self.rate))}"],
+            [rf"\text{{conversion}} = \frac{{{won}}}{{{self.n}}} = {num(100 * self.rate, 0)}\%"],
         )
 
     def listing(self, *marked: str) -> Table:
@@ -206,32 +208,44 @@ class _Story:
         return Table("The sessions", ["No.", "Pages"], rows)
 
     def map(self, clicks: Counter[tuple[str, str]]) -> Plot:
-        """A page stands one row below the page from which it was first reached."""
-        depth: dict[str, int] = {}
-        for path in self.paths:
-            shown = [page for page in path if page in self.pages]
-            for before, page in zip(["", *shown], shown, strict=False):
-                depth.setdefault(page, depth.get(before, -1) + 1)
-        rows = [[page for page in depth if depth[page] == row] for row in range(max(depth.values()) + 1)]
-        widest = max(map(len, rows))
-        at = {
-            page: (column + 0.5, -row) for row, pages in enumerate(rows) for column, page in enumerate(pages)
-        }
+        at = _tree([[page for page in path if page in self.pages] for path in self.paths])
+        widest, deepest = max(x for x, _ in at.values()) + 0.5, min(y for _, y in at.values())
         plot = Plot(
-            "Clicks between pages", "", "", (0, widest), (0.6 - len(rows), 0.4), axes=False, note=self.note
+            "Clicks between pages", "", "", (0, widest), (deepest - 0.4, 0.4), axes=False, note=self.note
         )
         for (a, b), n in clicks.items():
             # The two directions of a link are drawn side by side.
             aside = 0.012 * widest * (1 if a < b else -1) * ((b, a) in clicks)
             (x0, y0), (x1, y1) = at[a], at[b]
             shade = kit.ACCENT if n == max(clicks.values()) else kit.MUTED
-            gap = 14 if x0 == x1 else 28
+            gap = 14 if x0 == x1 else 22
             plot.arrow([x0 + aside, y0], [x1 + aside, y1], shade, min(0.6 + 0.6 * n, 2.4), gap)
             if n > 1:
                 plot.text((x0 + x1) / 2 + aside, (y0 + y1) / 2, str(n), xshift=-14 if aside <= 0 else 14)
         for page, (x, y) in at.items():
             plot.text(x, y, short(page, 12), size=11, box=kit.MUTED, borderpad=3, borderwidth=1)
         return plot
+
+
+def _tree(paths: list[list[str]]) -> dict[str, tuple[float, float]]:
+    """Places each page one row below the page from which it was first reached, and each leaf in a column."""
+    parents: dict[str, str] = {}
+    for path in paths:
+        for before, page in pairwise(["", *path]):
+            parents.setdefault(page, before)
+    places: dict[str, tuple[float, float]] = {}
+
+    def place(page: str, left: int, row: int) -> int:
+        right = left
+        for child in (child for child, parent in parents.items() if parent == page):
+            right = place(child, right, row - 1)
+        right = max(right, left + 1)
+        places[page] = (left + right) / 2, row
+        return right
+
+    place("", 0, 1)
+    del places[""]
+    return places
 
 
 SCRIPT = """
@@ -263,7 +277,7 @@ SCENE = Scene(
     tries=[
         Try(
             "Leave a busy robot in",
-            "Every one of the top rules now comes from a robot that checks the same four pages again and "
+            "The top rules now join the four pages that one robot checks again and "
             "again. Switch “Remove robots” back on.",
             {"log.set": "robot", "clean": False},
             step=4,
