@@ -250,10 +250,21 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                ("title", models.CharField(max_length=200)),
+                ("questions", models.JSONField(default=list)),
+                ("answers", models.JSONField(default=dict)),
+                ("grades", models.JSONField(default=dict)),
+                ("minutes", models.PositiveSmallIntegerField(blank=True, null=True)),
+                ("started_at", models.DateTimeField()),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("score", models.FloatField(default=0)),
+                ("waiting", models.PositiveSmallIntegerField(default=0)),
                 (
                     "learner",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mock_exams",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
             ],

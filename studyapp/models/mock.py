@@ -1,7 +1,38 @@
+from datetime import datetime, timedelta
+
 from django.db import models
 
 from studyapp.models.learner import Learner
+from studyapp.quiz.paper import Answered, Question
 
 
 class MockExam(models.Model):
-    learner = models.ForeignKey(Learner, models.CASCADE)
+    """One sitting. It never touches the schedule."""
+
+    learner = models.ForeignKey(Learner, models.CASCADE, related_name="mock_exams")
+    title = models.CharField(max_length=200)
+    # The fields of each `Question`.
+    questions = models.JSONField(default=list)
+    # What was typed or chosen, by its name in the form.
+    answers = models.JSONField(default=dict)
+    # The learner's own grades of typed answers, by question number.
+    grades = models.JSONField(default=dict)
+    minutes = models.PositiveSmallIntegerField(null=True, blank=True)
+    started_at = models.DateTimeField()
+    finished_at = models.DateTimeField(null=True, blank=True)
+    # For the list of past exams, which would otherwise mark every one again.
+    score = models.FloatField(default=0)
+    waiting = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def deadline(self) -> datetime | None:
+        return self.started_at + timedelta(minutes=self.minutes) if self.minutes else None
+
+    def rows(self) -> list[Answered]:
+        return [
+            Answered(number, Question(**fields), self.answers, self.grades.get(str(number)))
+            for number, fields in enumerate(self.questions, 1)
+        ]

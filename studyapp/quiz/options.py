@@ -1,0 +1,122 @@
+"""Wrong options for a card, from the answers of its neighbours."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from studyapp.quiz import words
+from studyapp.quiz.item import Item
+from studyapp.quiz.typed import same_number
+from studyapp.text.hints import FORMULA
+from studyapp.text.split import as_markdown
+
+WRONG_OPTIONS = 3
+# A long answer is offered by its opening.
+ENOUGH, MOST = 110, 170
+# Answers that share this much of the shorter one's words may say the same.
+OVERLAP = 0.6
+
+_MEMBERS = re.compile(r"[,;/\n]| or |[()]")
+
+
+@dataclass(frozen=True)
+class Options:
+    # Markdown.
+    texts: list[str]
+    right: int
+
+
+def options(item: Item, neighbours: Sequence[Item], rng: Random) -> Options | None:
+    """None where no neighbour's answer is safely wrong."""
+    if not item.lines:
+        return None
+    others = [other for other in neighbours if other.lines]
+    true = [item, *(other for other in others if _may_answer(other, item))]
+    # Options of one shape and length can't be told apart without knowing the answer.
+    ranked = sorted(others, key=lambda other: _unlikeness(other, item) + rng.random())
+    chosen = [item]
+    for other in ranked:
+        if len(chosen) <= WRONG_OPTIONS and not any(alike(other, each) for each in (*chosen, *true)):
+            chosen.append(other)
+    if len(chosen) == 1:
+        return None
+    # Some of them may not fit at all: "True" needs no essays beside it.
+    fitting = [each for each in chosen if _shape(each) == _shape(item)]
+    chosen = fitting if len(fitting) > (1 if _shape(item) == "yes or no" else 2) else chosen
+    rng.shuffle(chosen)
+    # The working would show which sum uses the question's numbers.
+    numbers = all(each.number for each in chosen)
+    texts = [each.number.replace("-", "−") if numbers else opening(each) for each in chosen]
+    return Options(texts, chosen.index(item))
+
+
+def _may_answer(other: Item, item: Item) -> bool:
+    """Whether another card's answer could be true of this question too."""
+    if item.concept and other.concept == item.concept:
+        return True
+    if other.front == item.front or _members(other.question) & _members(item.question) and item.short:
+        return len(item.question_keys) <= 4 or other.front == item.front
+    asked, also = item.question_keys, other.question_keys
+    return bool(asked and also) and (asked <= also or also <= asked) and _marks(item) == _marks(other)
+
+
+def _marks(item: Item) -> list[str]:
+    """What tells "2 + 3" from "2 × 3"."""
+    return [token for token in words.tokens(item.question) if token in "+*/^<>"]
+
+
+def alike(one: Item, other: Item) -> bool:
+    """Whether two answers may be the same answer."""
+    if one.number and other.number:
+        return bool(same_number(one.number, other) or same_number(other.number, one))
+    if words.tokens(opening(one)) == words.tokens(opening(other)):
+        return True
+    if one.is_formula or other.is_formula:
+        return False
+    if one.short and other.short:
+        within = one.keys and other.keys and (one.keys <= other.keys or other.keys <= one.keys)
+        return bool(within or _members(one.text) & _members(other.text))
+    shared = len(one.keys & other.keys)
+    return shared > 0 and shared >= OVERLAP * min(len(one.keys), len(other.keys))
+
+
+def _members(text: str) -> set[str]:
+    """The synonyms of a vocabulary card."""
+    return {" ".join(words.tokens(part)) for part in _MEMBERS.split(text) if re.search(r"[^\W\d]{2}", part)}
+
+
+def _shape(item: Item) -> str:
+    if item.number:
+        return "number"
+    if item.text.lower().rstrip(".") in ("true", "false", "yes", "no"):
+        return "yes or no"
+    return "formula" if item.is_formula else "words"
+
+
+def _unlikeness(other: Item, item: Item) -> float:
+    length, wanted = (min(len(each.number or each.text), MOST) + 5 for each in (other, item))
+    return (
+        4 * (_shape(other) != _shape(item))
+        + 4 * (other.language != item.language)
+        + 2 * abs(math.log(length / wanted))
+        + 0.5 * ((len(other.lines) > 1) != (len(item.lines) > 1))
+        # Else the right option would be the only one that echoes the question.
+        + 1.0 * (bool(other.keys & item.question_keys) != bool(item.keys & item.question_keys))
+    )
+
+
+def opening(item: Item) -> str:
+    """The answer as one paragraph of Markdown, cut short between words."""
+    pieces = r"(?:\$[^$]+\$|\S){1,60}\s*" if item.maths else r"\S{1,60}\s*"
+    text, cut = "", False
+    for line in item.lines:
+        if cut := len(text) >= ENOUGH:
+            break
+        text += "" if not text else " " if text[-1] in ".:?" else " · "
+        for piece in re.findall(pieces, line):
+            if cut := len(FORMULA.sub("formula", text)) >= MOST:
+                break
+            text += piece
+    return as_markdown(text.rstrip(), item.markup) + " …" * cut

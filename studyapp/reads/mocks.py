@@ -1,0 +1,110 @@
+"""Setting a mock exam, and reading its results."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from random import Random
+
+from django.db.models import QuerySet
+
+from studyapp.concepts.catalogue import Concept, concepts
+from studyapp.concepts.linker import heading
+from studyapp.models import Card, CardState, Learner, MockExam
+from studyapp.practice.catalogue import kinds
+from studyapp.quiz.options import Options
+from studyapp.quiz.paper import Answered, Question, Tally, spread, tally
+from studyapp.reads import quizzes
+
+# Among cards, one question in this many is a problem.
+PROBLEM_EVERY = 4
+# Where both forms are allowed: how often a short answer is typed, and how often a long one.
+TYPED_SHORT, TYPED_LONG = 0.6, 0.2
+
+
+class Form(StrEnum):
+    CHOICE = "choice"
+    TYPED = "typed"
+    PROBLEM = "problem"
+
+
+@dataclass(frozen=True)
+class Part:
+    """The questions on one concept, or a deck's questions that have none."""
+
+    name: str
+    concept: Concept | None
+    tally: Tally
+
+
+def of(learner: Learner) -> QuerySet[MockExam]:
+    return MockExam.objects.filter(learner=learner).order_by("-pk")
+
+
+def concepts_in(states: QuerySet[CardState]) -> list[Concept]:
+    linked = set(states.values_list("card__note__concept", flat=True).distinct())
+    return [concept for slug, concept in concepts().items() if slug in linked]
+
+
+def set_paper(
+    learner: Learner,
+    states: QuerySet[CardState],
+    topics: Collection[str],
+    forms: Collection[str],
+    length: int,
+    seed: int,
+) -> list[Question]:
+    """Cards from `states`, and problems on the concepts in `topics`. It is shorter where they run out."""
+    rng = Random(seed)
+    ids = _draw_cards(states, length, rng) if {Form.CHOICE, Form.TYPED} & set(forms) else []
+    problems = []
+    if Form.PROBLEM in forms and topics:
+        fitting = [(kind.concept, kind) for kind in kinds().values() if kind.concept in topics]
+        wanted = max(1, length // PROBLEM_EVERY, length - len(ids))
+        problems = [
+            Question(kind.concept, kind.slug, rng.randrange(10**9)) for kind in spread(fitting, wanted, rng)
+        ]
+    cards = quizzes.cards(learner, ids[: length - len(problems)])
+    options = quizzes.options_for(learner, cards, seed) if Form.CHOICE in forms else {}
+    questions = [*problems, *(_ask(card, options.get(card.pk), Form.TYPED in forms, rng) for card in cards)]
+    rng.shuffle(questions)
+    return questions
+
+
+def _draw_cards(states: QuerySet[CardState], count: int, rng: Random) -> list[int]:
+    """One card of a note at most, as each would give the others away."""
+    unrepeated = quizzes.askable(states).exclude(card__note__flags__icontains='"duplicate"')
+    rows = list(unrepeated.order_by("card_id").values_list("card__note", "card__note__concept", "deck", "card"))
+    rng.shuffle(rows)
+    # Cards with no concept are dealt into groups, or a whole deck of vocabulary would count as one topic.
+    notes = {note: (concept or f"{deck} {note % count}", card) for note, concept, deck, card in rows}
+    return spread(notes.values(), count, rng)
+
+
+def _ask(card: Card, options: Options | None, may_type: bool, rng: Random) -> Question:
+    item = quizzes.item(card)
+    if may_type and rng.random() < (TYPED_SHORT if item.short else TYPED_LONG):
+        options = None
+    return Question(
+        concept=item.concept,
+        card=card.pk,
+        deck=card.deck.title,
+        heading=heading(item.question, item.concept, item.text),
+        front=item.front,
+        back=card.note.content.sides(card.ordinal).back,
+        answer=item.answer,
+        markup=item.markup,
+        language=item.language,
+        options=options.texts if options else [],
+        right=options.right if options else 0,
+    )
+
+
+def parts(rows: Sequence[Answered]) -> list[Part]:
+    """The weakest first."""
+    groups: defaultdict[tuple[str, Concept | None], list[Answered]] = defaultdict(list)
+    for row in rows:
+        concept = concepts().get(row.question.concept)
+        groups[concept.name if concept else row.question.deck, concept].append(row)
+    found = [Part(name, concept, tally(group)) for (name, concept), group in groups.items()]
+    return sorted(found, key=lambda part: (part.tally.score / part.tally.questions, part.name))
