@@ -175,8 +175,8 @@ SCENE = Scene(
     slug="classifier-families",
     title="No free lunch",
     point="Every classifier assumes something about the boundary, and wins where that assumption fits.",
-    conventions=("Each toy data set has 200 points, and the plots show "
-"the training ones. Models see z-scores, ")
+    conventions="Each toy data set has 200 points, and the plots show "
+    "the training ones. Models see z-scores, "
     "z₁ across and z₂ up, and none is tuned. The tree is unpruned. Books differ on the SVM's family: with a "
     "kernel, many call it non-parametric.",
     params=Params,

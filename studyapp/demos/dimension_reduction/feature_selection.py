@@ -245,8 +245,8 @@ SCENE = Scene(
     slug="feature-selection",
     title="Filters and wrappers",
     point="A filter scores each feature alone. A wrapper tries them together, and pays in time.",
-    conventions=("The filter ranks by the size of Pearson's r. The wrapper's model is linear regression, "
-"scored ")
+    conventions="The filter ranks by the size of Pearson's r. The wrapper's model is linear regression, "
+    "scored "
     "by 5-fold cross-validation with rows dealt to the folds in turn. The same rows choose the features and "
     "score them, so these errors are a little optimistic.",
     params=Params,

@@ -98,11 +98,15 @@ class _Story:
             "the variance. It is the first eigenvector of S, and the variance along it is the eigenvalue."
         )
         if turn:
-            caption = (f"Turned by {num(turn)}°, the axis keeps {percent(self.variance(turn) / self.total)} "
-f"of the variance. PC1 keeps {share}, and no axis keeps more.")
+            caption = (
+                f"Turned by {num(turn)}°, the axis keeps {percent(self.variance(turn) / self.total)} "
+                f"of the variance. PC1 keeps {share}, and no axis keeps more."
+            )
         elif self.variances[0] < 0.53 * self.total:
-            caption = (f"The cloud is round, so every axis keeps about half of the variance. PC1 keeps {share}, "
-"and its direction means little.")
+            caption = (
+                f"The cloud is round, so every axis keeps about half of the variance. "
+                f"PC1 keeps {share}, and its direction means little."
+            )
         band = int(np.digitize(self.variances[0] / self.total, [0.7, 0.9]))
         question = Question(
             "How much of the variance will the best axis keep?",
@@ -261,8 +265,8 @@ SCENE = Scene(
     slug="pca",
     title="Principal components",
     point="Turn an axis until the points' shadows on it spread the most. That is the first component.",
-    conventions=("Variances use the divisor n − 1. x₁ is across and x₂ is up, "
-"each less its mean. Standardising ")
+    conventions="Variances use the divisor n − 1. x₁ is across and x₂ is up, "
+    "each less its mean. Standardising "
     "gives PCA of the correlation matrix. A component's sign is arbitrary. The arch ignores the correlation "
     "slider.",
     params=Params,
