@@ -1,17 +1,19 @@
 """Keeps each note's concept link and flags up to date."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from django.db import transaction
 
 from studyapp.concepts import catalogue, linker
-from studyapp.concepts.check import check
+from studyapp.concepts.check import Flag, check
 from studyapp.models import Deck, Note
 from studyapp.text.content import Content, Kind
 from studyapp.text.render import to_text
 
-NEIGHBOURS = 150
+NEIGHBOURS = 60
+MEDIA = re.compile(r"<(?:img|audio|video)\b|!\[|\[sound:", re.IGNORECASE)
 
 
 def annotate(notes: Sequence[Note], deck_name: str) -> None:
@@ -23,15 +25,15 @@ def annotate(notes: Sequence[Note], deck_name: str) -> None:
         if not note.linked or (note.concept and note.concept not in known):
             note.concept = found or ""
     for note, flags in zip(notes, check(texts, [note.concept or None for note in notes]), strict=True):
-        # A fix replaces the back, which is not where a cloze or a template keeps its answer.
-        fixable = note.kind in (Kind.BASIC, Kind.REVERSED)
-        kept = [asdict(flag) for flag in flags if flag.kind not in (note.dismissed or ())]
-        note.flags = [flag if fixable else flag | {"fix": ""} for flag in kept] or None
+        note.flags = ([asdict(flag) for flag in _fitting(note, flags)] or None) if flags else None
 
 
-def renew(notes: Sequence[Note], deck_name: str) -> None:
+def renew(
+    notes: Sequence[Note], deck_name: str, earlier: Sequence[Note] = (), later: Sequence[Note] = ()
+) -> None:
+    """Annotates and saves `notes`. The others are only their context."""
     before = [(note.concept, note.flags) for note in notes]
-    annotate(notes, deck_name)
+    annotate([*earlier, *notes, *later], deck_name)
     changed = [note for note, old in zip(notes, before, strict=True) if (note.concept, note.flags) != old]
     for start in range(0, len(changed), 500):
         with transaction.atomic():
@@ -43,8 +45,13 @@ def renew(notes: Sequence[Note], deck_name: str) -> None:
 
 def renew_around(note: Note) -> None:
     deck = Note.objects.filter(deck=note.deck_id)
-    earlier = deck.filter(pk__lt=note.pk).order_by("-pk")[:NEIGHBOURS]
-    renew([*reversed(earlier), *deck.filter(pk__gte=note.pk).order_by("pk")[:NEIGHBOURS]], note.deck.name)
+    earlier = list(deck.filter(pk__lt=note.pk).order_by("-pk")[: 2 * NEIGHBOURS])[::-1]
+    later = list(deck.filter(pk__gte=note.pk).order_by("pk")[: 2 * NEIGHBOURS])
+    near = [*earlier[-NEIGHBOURS:], *later[:NEIGHBOURS]]
+    # The card that one of these repeats may stand anywhere before them.
+    twins = deck.filter(pk__lt=(earlier or [note])[0].pk, front__in={each.front for each in near})
+    context = [*twins.order_by("pk")[: 2 * NEIGHBOURS], *earlier[:-NEIGHBOURS]]
+    renew(near, note.deck.name, context, later[NEIGHBOURS:])
     note.refresh_from_db(fields=["concept", "flags"])
 
 
@@ -53,6 +60,19 @@ def renew_outdated() -> None:
     for deck in list(Deck.objects.filter(deleted_at=None).exclude(library_version=catalogue.version())):
         renew(list(deck.notes.order_by("pk")), deck.name)
         Deck.objects.filter(pk=deck.pk).update(library_version=catalogue.version())
+
+
+def _fitting(note: Note, flags: list[Flag]) -> list[Flag]:
+    """The flags that hold for the whole note, of which the check saw only the text."""
+    unwanted = set(note.dismissed or ())
+    sides = note.content.sides(note.content.ordinals()[0])
+    if has_media := any(map(MEDIA.search, sides)):
+        unwanted |= {"no-answer", "duplicate"}
+    if note.kind == Kind.CLOZE:
+        unwanted |= {"no-answer", "too-long"}
+    # A fix replaces the back with text, and the back is not where a cloze or a template keeps its answer.
+    fixable = note.kind in (Kind.BASIC, Kind.REVERSED) and not has_media
+    return [flag if fixable else replace(flag, fix="") for flag in flags if flag.kind not in unwanted]
 
 
 def _texts(content: Content) -> tuple[str, str]:

@@ -3,9 +3,11 @@ from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils import timezone
 
 from studyapp.concepts.catalogue import TOPICS, concepts
-from studyapp.reads import access
+from studyapp.concepts.check import CHECKED
+from studyapp.reads import access, queue
 from studyapp.reads.scope import scope
 from studyapp.web.request import Request
 
@@ -24,9 +26,12 @@ def concept(request: Request, slug: str) -> HttpResponse:
     if not (found := concepts().get(slug)):
         raise Http404
     cards = access.cards(request.learner).filter(note__concept=slug).select_related("note", "deck")
+    chosen = scope(request.learner, {"concept": slug})
     context = {
         "concept": found,
-        "scope": scope(request.learner, {"concept": slug}),
+        "scope": chosen,
+        "queue": queue.queue(request.learner, chosen.states, timezone.now(), size=0),
+        "checked": CHECKED,
         "first": [concepts()[name] for name in found.first],
         "next": [each for each in concepts().values() if slug in each.first],
         "page": Paginator(cards.order_by("position"), 30).get_page(request.GET.get("page")),

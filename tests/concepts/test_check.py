@@ -100,6 +100,13 @@ def test_a_fix_changes_only_the_wrong_piece():
     assert flag.fix == "Sample rows with replacement. Then vote."
 
 
+def test_two_mistakes_on_a_card_share_one_flag_and_one_fix():
+    [flag] = flags("Rates", "Precision = TP/(TP+FN)\nRecall = TP/(TP+FP)", "confusion-matrix")
+    assert flag.fix == "Precision = TP / (TP + FP)\nRecall = TP / (TP + FN)"
+    assert "the card's TP/(TP+FN) gives 0.8" in flag.message
+    assert "the card's TP/(TP+FP) gives 0.667" in flag.message
+
+
 @pytest.mark.parametrize("front", ["Euclidean distance", "Manhattan distance", "Entropy", "Gini"])
 def test_a_fix_inside_maths_is_maths(front):
     [flag] = flags(front, r"$d = \sum_i p_i^3$", "impurity")

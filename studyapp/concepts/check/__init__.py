@@ -51,13 +51,15 @@ def _wrong(front: str, back: str, concept: str) -> list[Flag]:
         return [Flag("wrong", fault.message, fault.concept) for fault in misnamed(front, back)][:1]
     if not means_it(front, back):
         return []
-    alike: dict[tuple[str, str], list[Fault]] = {}
-    for fault in faults:
-        alike.setdefault((fault.concept, fault.replacement), []).append(fault)
-    return [Flag("wrong", same[0].message, same[0].concept, _mended(back, same)) for same in alike.values()]
+    # One flag with one fix, so that accepting it mends the whole card.
+    faults.sort(key=lambda fault: fault.start)
+    message = " ".join(dict.fromkeys(fault.message for fault in faults))
+    return [Flag("wrong", message, faults[0].concept, _mended(back, faults))]
 
 
 def _mended(back: str, faults: list[Fault]) -> str:
-    for fault in sorted(faults, key=lambda fault: -fault.start):
-        back = back[: fault.start] + fault.replacement + back[fault.end :]
-    return back
+    mended, done = "", 0
+    for fault in faults:
+        if fault.start >= done:
+            mended, done = mended + back[done : fault.start] + fault.replacement, fault.end
+    return mended + back[done:]

@@ -9,6 +9,7 @@ from studyapp.concepts.catalogue import Concept, Mistake, concepts
 from studyapp.concepts.check.flag import Fault
 from studyapp.concepts.check.statements import NEGATION, denies, disowns, statements
 
+LONGEST_LEAD_IN = 40
 _GAP = rf"\b(?:(?!{NEGATION})[^,]){{0,45}}?\b"
 _COMPARES = re.compile(
     r"\b(?:vs|versus|compar\w+|differ(?:s|ence|ent)?|unlike|than|instead|alternative|opposite|over(?!.?fit))\b"
@@ -40,7 +41,7 @@ def prose_faults(front: str, back: str, concept: str) -> Iterator[Fault]:
         if not _AGREES.fullmatch(answer):
             yield from _faults(rule, question, answer)
         elif _claim(rule, _TRUE_OR_FALSE.sub("", question)) and not rule.unless.search(card):
-            yield Fault(0, len(back), f"No. {rule.mistake.right}", rule.mistake.right, rule.concept)
+            yield Fault(0, len(back), f"No. {rule.mistake.right}", _message(rule.mistake), rule.concept)
 
 
 def _suspected(card: str, concept: str) -> list[_Rule]:
@@ -108,14 +109,20 @@ def _claim(rule: _Rule, sentence: str) -> re.Match[str] | None:
 
 def _fault(rule: _Rule, match: re.Match[str], offset: int, start: int, end: int) -> Fault:
     """Swaps the wrong words where the rule marks them, and else the sentence from `start` to `end`."""
-    right = rule.mistake.right
+    right, message = rule.mistake.right, _message(rule.mistake)
     if rule.mistake.swap and "x" in match.re.groupindex and offset + match.start("x") >= start:
-        return Fault(
-            offset + match.start("x"), offset + match.end("x"), rule.mistake.swap, right, rule.concept
-        )
-    return Fault(
-        start, end, right if match.string.endswith(".") else right.removesuffix("."), right, rule.concept
-    )
+        first, last = match.span("x")
+        return Fault(offset + first, offset + last, rule.mistake.swap, message, rule.concept)
+    # Notes often run on without a full stop, and what stands well before the mistake may be right.
+    clause = max(match.string.rfind(mark, 0, match.start()) for mark in (", ", ": "))
+    if offset + clause - start > LONGEST_LEAD_IN:
+        start = offset + clause + 2
+    right = right if match.string.endswith(".") else right.removesuffix(".")
+    return Fault(start, end, right, message, rule.concept)
+
+
+def _message(mistake: Mistake) -> str:
+    return f"It reads as the usual mistake “{mistake.wrong.removesuffix('.')}”. {mistake.right}"
 
 
 @cache

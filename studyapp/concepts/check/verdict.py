@@ -36,9 +36,14 @@ def judge(
             math.isclose(v, a) or math.isclose(v, a * unit) for v in meant for a in accepted
         ):
             return None
-        numbers = f"the card's formula gives {values[0]:.3g}, and the right one {accepted[0]:.3g}"
+        numbers = f"the card's {_shown(written)} gives {values[0]:.3g}, and the right one {accepted[0]:.3g}"
         verdicts.append((right, f"The formula for {measure.name} is {right}. {case.told}, {numbers}."))
     return verdicts[0] if verdicts else None
+
+
+def _shown(written: str) -> str:
+    """A message is plain text, where LaTeX would be hard to read."""
+    return "formula" if re.search(r"[⁄{]", written) or len(written) > 50 else written
 
 
 def _value(formula: str, family: Family, case: Case) -> float:
