@@ -1,10 +1,12 @@
 """Pieces of the Markdown in which problems are written."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from studyapp.demos.kit import num
 
-Cell = str | float
+# Text, or a number of any type.
+Cell = Any
 
 
 def rounded(value: float, places: int) -> str:

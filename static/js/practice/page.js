@@ -4,7 +4,7 @@ import { shortcut } from "../keys.js";
 import { Voice } from "../study/voice.js";
 import { Answers } from "./answers.js";
 
-const KEYS = { h: "hint", a: "speak", d: "demo", n: "another", ArrowDown: "reveal", Escape: "close" };
+const KEYS = { h: "hint", a: "speak", d: "demo", n: "another", Escape: "close" };
 
 const root = document.querySelector("#practice");
 const ui = parts(root);
@@ -39,7 +39,6 @@ const actions = {
     focusBefore.focus({ preventScroll: true });
   },
   another: () => location.assign(location.pathname),
-  reveal: () => answers.reveal(),
 };
 
 function act(action) {
@@ -52,9 +51,8 @@ addEventListener("keydown", (event) => ui.beside.hidden && answers.onKeyOutside(
 
 document.addEventListener("keydown", (event) => {
   const action = KEYS[shortcut(event)];
-  // While the demo is open, the keys are the demo's. With nothing left to reveal, ↓ scrolls.
+  // While the demo is open, the keys are the demo's.
   if (!action || (!ui.beside.hidden && !["close", "demo"].includes(action))) return;
-  if (action === "reveal" && (answers.result || event.shiftKey)) return;
   event.preventDefault();
   if (!event.repeat) act(action);
 });

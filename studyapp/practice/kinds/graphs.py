@@ -124,7 +124,7 @@ def betweenness(rng: Random) -> Draft:
     concept="pagerank",
     question="How does one step of PageRank update a page’s rank?",
     method=r"""
-    Each page q shares its rank equally among its links out. Add up what reaches page p:
+    Each page q shares its rank equally among its links out. For a page p:
     $$r(p) = \frac{1 - d}{n} + d \sum_{q \to p} \frac{r(q)}{\text{out}(q)}$$
     """,
 )

@@ -38,7 +38,7 @@ def knn_vote(rng: Random) -> Draft:
     )
     labels, deviations = np.array(rng.sample([0, 0, 0, 1, 1, 1], 6)), points.std(axis=0)
     units = {"raw": np.ones(2), "standardised": deviations}
-    orders = {}
+    orders: dict[str, np.ndarray] = {}
     for scale, unit in units.items():
         (orders[scale],), (distances,) = algorithm.neighbours(points / unit, query[None] / unit)
         require(distances[0] > 0 and distances[3] - distances[2] > 1e-6)

@@ -28,8 +28,8 @@ def kaplan_meier(rng: Random) -> Draft:
     require(happened[last] and 1 <= happened[:last].sum() < last)
     steps, until = algorithm.kaplan_meier(times, happened)[: last + 1], times[last]
     events = [step for step in steps if step.events]
-    slips = {"You kept the censored customers. They are no longer at risk.": n - len(events) + 1}
-    at_risk = Number(f"At risk just before month {until}", steps[-1].at_risk, slips, 0)
+    kept = {"You kept the censored customers. They are no longer at risk.": n - len(events) + 1}
+    at_risk = Number(f"At risk just before month {until}", steps[-1].at_risk, kept, 0)
     slips = {
         "You counted the censored customers as cancelling.": (n - last - 1) / n,
         "You counted the censored customers as staying to the end.": 1 - len(events) / n,

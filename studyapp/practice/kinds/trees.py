@@ -124,8 +124,8 @@ def _outline(node: Node, cases: Cases, leaves: list[Node]) -> Iterator[str]:
             yield f"{'  ' * node.depth}- {test}"
             yield from _outline(child, cases, leaves)
         else:
-            no, yes = child.counts
-            yield f"{'  ' * node.depth}- {test}: *leaf {leaves.index(child) + 1}*, {yes} Yes, {no} No"
+            counts = "{1} Yes, {0} No".format(*child.counts).replace(" ", "\N{NO-BREAK SPACE}")
+            yield f"{'  ' * node.depth}- {test}: *leaf {leaves.index(child) + 1}* ({counts})"
 
 
 @kind(
