@@ -1,5 +1,6 @@
 """Today's cards: the exam plan's for the decks that it has taken over, the normal schedule's for the rest."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
@@ -53,18 +54,19 @@ def today(learner: Learner, scope: Scope, now: datetime, limits: Limits = USUAL,
     day = learner.day(now)
     # An exam is no time to start on other decks unasked.
     rest = queue.queue(learner, _unplanned(learner, scope, plan), now, limits, size, new_cards=False)
-    steps = queue.in_steps(learner, active(scope.states.filter(deck__in=plan.decks), day), now)
-    learning = Piles(None, size).take(steps)
+    # Steps left over from earlier days take their chance in the plan, or they could break its budget.
+    begun = active(scope.states.filter(deck__in=plan.decks, last_day__gte=day), day)
+    learning = Piles(None, size).take(queue.in_steps(learner, begun, now))
     left = max(plan.budget, limits.answers) - spent(learner, plan.decks, day) - learning.cards
     picks = _picks(learner, scope, day) if left > 0 else []
-    costs = np.array([plan.new_cost if new else 1 for _, new in picks])
+    costs = np.array([plan.new_cost if phase == Phase.NEW else 1 for _, phase in picks])
     picks = picks[: Ranking(np.arange(len(picks)), costs).within(left)]
-    new = sum(new for _, new in picks)
+    phases = Counter(phase for _, phase in picks)
     return Queue(
         [*learning.first[:size], *(card for card, _ in picks[:size]), *rest.states],
-        rest.new + new,
-        rest.learning + learning.cards,
-        rest.reviews + len(picks) - new,
+        rest.new + phases[Phase.NEW],
+        rest.learning + learning.cards + sum(phases[phase] for phase in IN_STEPS),
+        rest.reviews + phases[Phase.REVIEW],
         rest.catching_up,
         planned=len(picks) + learning.cards,
     )
@@ -104,8 +106,8 @@ def _unplanned(learner: Learner, scope: Scope, plan: Plan) -> QuerySet[CardState
     return CardState.objects.filter(learner=learner, deck__in=set(scope.deck_ids) - set(plan.decks))
 
 
-def _picks(learner: Learner, scope: Scope, day: date) -> list[tuple[Waiting, bool]]:
-    """The plan's cards that are still to be answered, and whether each is new."""
+def _picks(learner: Learner, scope: Scope, day: date) -> list[tuple[Waiting, int]]:
+    """The plan's cards that are still to be answered, each with its phase."""
     ranked = active(CardState.objects.filter(learner=learner, plan_rank__isnull=False), day)
     rows = (
         ranked.exclude(last_day__gte=day)
@@ -113,11 +115,7 @@ def _picks(learner: Learner, scope: Scope, day: date) -> list[tuple[Waiting, boo
         .values_list("card", "version", "phase", "deck")
     )
     decks = set(scope.deck_ids)
-    return [
-        (Waiting(card, version), phase == Phase.NEW)
-        for card, version, phase, deck in rows
-        if deck in decks and phase not in IN_STEPS
-    ]
+    return [(Waiting(card, version), phase) for card, version, phase, deck in rows if deck in decks]
 
 
 def _outlook(

@@ -20,7 +20,7 @@ DATES = {
     "tickformat": "%-d %b",
     "hoverformat": "%a %-d %b %Y",
     "showgrid": False,
-    "nticks": 7,
+    "nticks": 5,
 }
 
 
@@ -37,7 +37,7 @@ def calendar(answers: Mapping[date, int], today: date) -> Chart:
     plot = Plot("").trace("heatmap", z=shades, xgap=3, ygap=3, **look | hover)
     months = {week: f"{day:%b}" for week, day in enumerate(days[0]) if day.day <= 7}
     plot.ticks("x", list(months), list(months.values())).ticks("y", [0, 2, 4, 6], WEEKDAYS[::2])
-    bare = {"showgrid": False, "zeroline": False, "constrain": "domain"}
+    bare = {"showgrid": False, "zeroline": False, "ticks": "", "constrain": "domain"}
     return plot.axis("x", **bare).axis("y", autorange="reversed", scaleanchor="x", **bare).spec()
 
 
@@ -63,7 +63,7 @@ def loads(found: Sequence[Load]) -> Chart:
 
 
 def calibration(bands: Sequence[Band]) -> Chart:
-    low = min(0.5, *(min(band.predicted, band.actual) - 0.05 for band in bands))
+    low = min(0.5, *(min(band.predicted, band.actual - band.margin) - 0.03 for band in bands))
     plot = Plot("", "Predicted recall", "Your recall", (low, 1.01), (low, 1.02))
     plot.line([low, 1], [low, 1], "As predicted", MUTED, 1.5, "dash", hoverinfo="skip")
     plot.points(

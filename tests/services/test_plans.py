@@ -53,6 +53,14 @@ def test_repeats_of_forgotten_cards_count_against_the_budget(learner):
     assert (len(answered), len(set(answered))) == (12, 6)
 
 
+def test_cards_left_in_their_steps_on_an_earlier_day_keep_to_the_budget(learner):
+    cards = make_cards(learner, 8)
+    for card in cards:
+        grade(learner, card, 1, NOON - timedelta(3))
+    plan_for(learner, cards, 3, 5)
+    assert today(learner).total == today(learner).learning == 5
+
+
 def test_minutes_become_answers_at_the_learners_own_pace(learner):
     cards = make_cards(learner, 30)
     for card in cards:

@@ -156,6 +156,15 @@ def test_a_plan_that_cannot_work_is_refused_with_the_cause(client, learner, chan
     assert not Exam.objects.exists()
 
 
+def test_on_the_day_the_plan_wishes_luck_and_afterwards_it_is_gone(client, learner):
+    client.post("/plan/new/", plan_form(learner, make_cards(learner)))
+    Exam.objects.update(day=learner.day(timezone.now()))
+    assert all("Good luck" in client.get(address).text for address in ("/", "/plan/"))
+    Exam.objects.update(day=learner.day(timezone.now()) - timedelta(1))
+    assert "3 cards for today" in client.get("/").text
+    assert "Make the plan" in client.get("/plan/").text
+
+
 def test_days_away_are_days_off(client, learner):
     today = learner.day(timezone.now())
     form = plan_form(learner, make_cards(learner), away_from=today, away_until=today + timedelta(2))
