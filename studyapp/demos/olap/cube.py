@@ -34,7 +34,7 @@ class Edge(NamedTuple):
 
 def draw(edges: Sequence[Edge]) -> Plot:
     """`edges` run down, across and into the depth. The kept members of each must be neighbours."""
-    plot = Plot("The cube", "", "", (-0.34, 1.82), (-1.22, 0.46), axes=False, equal=True)
+    plot = Plot("The cube", "", "", (-0.34, 1.82), (-1.36, 0.46), axes=False, equal=True)
     _block(plot, [[0, 1]] * 3, filled=False)
     kept = [edge.parts(only_kept=True) for edge in edges]
     _block(plot, [[parts[0][1], *(end for _, _, end in parts)] for parts in kept], filled=True)
@@ -43,7 +43,7 @@ def draw(edges: Sequence[Edge]) -> Plot:
         for name, start, end in parts:
             middle = (start + end) / 2
             x, y = np.array([[middle, 0, 0], [1, middle, 0], [1, 1, middle]][axis]) @ OBLIQUE
-            slant = -40 if axis == 1 and len(parts) > 4 else 0
+            slant = -45 if axis == 1 and len(parts) * max(len(part[0]) for part in parts) > 20 else 0
             text = name if len(name) <= 11 else f"{name[:10]}…"
             plot.text(
                 x, y, text, kit.INK if name in chosen else "var(--muted)", 11, textangle=slant, **LABELS[axis]

@@ -259,7 +259,7 @@ class _Story:
 
     def picture(self, title: str, way: str = "", model: str = "") -> Plot:
         times = np.bincount(self.rows[way], minlength=self.n) if way else np.ones(self.n)
-        note = "The line is the model's boundary. Dashed: when trained on all the rows." * bool(model)
+        note = "The line is the model's boundary. Dashed, if in view: with all the rows." * bool(model)
         plot = Plot.around(title, self.data, equal=False, note=note)
         for name in dict.fromkeys(["All rows", model] if model else []):
             bias, *slope = self.models[name]

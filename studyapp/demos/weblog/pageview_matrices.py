@@ -71,7 +71,7 @@ class _Story:
         top = dict(popular.most_common(MOST_PAGES))
         self.pages = [page for page in popular if page in top]
         self.cut = len(everyone) > MOST_USERS or len(popular) > MOST_PAGES
-        self.names = [f"User {n + 1}" for n in range(len(users))]
+        self.names = [f"User\N{NO-BREAK SPACE}{n + 1}" for n in range(len(users))]
         self.weight, self.user = p.weight, min(p.user, len(users)) - 1
         self.used = algorithm.user_page_matrix([[view.page for view in views] for views in users], self.pages)
         if p.weight == "seen":
