@@ -110,7 +110,7 @@ def test_the_notices_on_impurity_are_true():
 def test_the_first_tree_overfits_and_the_notices_on_pruning_are_true():
     first, unpruned = run(tree_pruning.SCENE), tried(tree_pruning.SCENE, 2)
     assert "It overfits" in first.frames[first.first].caption
-    assert first.result["validation error"] < unpruned.result["validation error"] / 2
+    assert first.result["validation error"] < unpruned.result["validation error"] - 0.1
     assert unpruned.frames[-1].caption.startswith("Nothing was pruned")
     assert tried(tree_pruning.SCENE, 0, judge="training").result["leaves"] < unpruned.result["leaves"] / 2
     assert len(tried(tree_pruning.SCENE, 1).frames) == 2

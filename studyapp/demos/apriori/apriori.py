@@ -190,7 +190,7 @@ class _Story:
             [
                 rf"\text{{count}}({self.short(example)}) "
                 rf"= {level.counts[example]} {'<' if rare else '≥'} {least}",
-                shop.fraction("minimum support", least, self.n),
+                *([shop.fraction("minimum support", least, self.n)] if least <= self.n else []),
             ],
         )
 

@@ -256,6 +256,7 @@ def _ranking(rules: list[Rule], confidence: int) -> Plot:
         texts=[percent(r.confidence) for r in top],
         sideways=True,
         width=0.5,
+        textposition="auto",
     )
     return plot.ticks("x", [0, 50, 100]).rule("x", confidence, "minimum")
 

@@ -159,8 +159,8 @@ def _end(data: Cases, case: Case, factors: list[Factor]) -> Frame:
     )
     return Frame(
         f"Predict {leaders[0]}" if len(leaders) == 1 else f"A tie between {kit.listed(leaders)}",
-        "Each class multiplies its prior by one factor for each attribute, and the largest product wins. "
-        f"Dividing by the sum of the products gives a posterior of {percent(shares[best], 1)}. {warning}",
+        "The largest product wins. Divided by the sum of the products, it is a posterior of "
+        f"{percent(shares[best], 1)}. {warning}",
         panels,
         [
             rf"P({tex(data.classes[best])} \mid X) = \frac{{{small(totals[best], True)}}}{{{below}}} "

@@ -74,7 +74,9 @@ class _Story:
     def place(self, node: Node) -> str:
         return f"the node where {kit.listed(self.tests[node])}" if node.depth else "the root"
 
-    def panels(self, side: Panel, marked: list[Node], attribute: int | None = None) -> list[Panel]:
+    def panels(
+        self, side: Panel, marked: list[Node], attribute: int | None = None, case: Case = ()
+    ) -> list[Panel]:
         levels = max(1, *(leaf.depth for leaf in self.leaves))
         tree = drawing.tree("The tree", self.data, self.root, self.opened, marked, levels)
         flat = len(self.data.names) == 2 and self.data.is_numeric(0) and self.data.is_numeric(1)
@@ -86,6 +88,8 @@ class _Story:
                 "The same tree, as rectangles", points, self.root, self.opened, marked[-1] if marked else None
             )
             panels.insert(1, plane.groups(points.xy, self.data.labels, self.data.classes))
+            if case:
+                plane.points(np.array(case), "The case", kit.INK, "star", 14)
         return panels
 
     def impurity(self, node: Node) -> float:
@@ -214,7 +218,7 @@ class _Story:
             yield Frame(
                 f"Classify a case: ask about {data.names[a]}",
                 f"The case has {who}. {why}",
-                self.panels(self.rules(), path[: step + 1], a),
+                self.panels(self.rules(), path[: step + 1], a, case),
                 [_test(data.names[a], case[a], node.split)],
                 ask if step == 1 else None,
             )
@@ -224,7 +228,7 @@ class _Story:
             f"The tree predicts {label}",
             f"The case ends at {self.place(end)}.{stuck} Among the training cases there, "
             f"{drawing.tally(end.counts, data)}.",
-            self.panels(self.rules(end), path),
+            self.panels(self.rules(end), path, case=case),
             [rf"P({kit.tex(label)}) = \frac{{{right}}}{{{size}}} = {num(right / size)}"],
         )
 

@@ -110,9 +110,8 @@ def tree(
         plot.points(
             [place for node, place in dots.items() if node in marked], "", kit.ACCENT, "circle-open", 22
         )
-        plot.about["note"] = "Grey diamonds are splits, and coloured marks are leaves. " + note * bool(
-            plot.layout["annotations"]
-        )
+        key = "Grey diamonds are splits. " * bool(opened & dots.keys()) + "Coloured marks are leaves. "
+        plot.about["note"] = key + note * bool(plot.layout["annotations"])
     return plot
 
 

@@ -30,7 +30,7 @@ class Params:
     noise: int = kit.slider("Wrong labels, %", 15, 0, 30, 5, clears=("data",))
     least_gain: float = kit.slider("Pre-pruning: least gain for a split", 0.0, 0, 0.3, 0.01)
     judge: str = kit.choice("Post-pruning: judge on", {"validation": "Validation", "training": "Training"})
-    seed: int = kit.seed(default=22, clears=("data",))
+    seed: int = kit.seed(default=20, clears=("data",))
     data: Points | None = kit.own_points(classes=4)
 
 

@@ -29,7 +29,7 @@ class Picture(Plot):
         """Nodes grow with `values`."""
         super().__init__(title, x_range=(-0.14, 1.14), y_range=(-0.14, 1.14), axes=False, note=note)
         # A fixed margin keeps the nodes still when a legend comes or goes.
-        self.layout["margin"] = {"l": 4, "r": 4, "t": 36, "b": 4}
+        self.layout["margin"] = {"l": 4, "r": 4, "t": 36, "b": 12}
         self.names, self.xy = names, xy
         self.drawn = np.zeros((len(names), len(names)), dtype=bool)
         usual = 28 if len(names) <= 16 else 19
@@ -75,7 +75,8 @@ class Picture(Plot):
     def tag(self, start: int, end: int, text: str) -> Self:
         """Writes on an edge, or beside it where another runs the other way."""
         x, y = 0.55 * self.xy[start] + 0.45 * self.xy[end]
-        across, up = self.lanes(start, end)[0] * [11 + 3 * len(text), 14] + [0, 36 * (start == end)]
+        loop = (self.sizes[start] / 2 + 28) * (start == end)
+        across, up = self.lanes(start, end)[0] * [11 + 3 * len(text), 14] + [0, loop]
         return self.text(x, y, text, size=11, bgcolor=kit.PAPER, xshift=round(across), yshift=round(up))
 
     def nodes(
@@ -109,6 +110,9 @@ class Picture(Plot):
         away = away / np.maximum(np.linalg.norm(away, axis=1, keepdims=True), 1e-9)
         if len(self.names[node]) > LONGEST_INSIDE or self.drawn[node, node]:
             away = np.vstack([away, [0, 1]])
+        if abs(outward := self.xy[node, 0] - 0.5) > 0.4:
+            # A phone has no room beyond the outermost nodes.
+            away = np.vstack([away, [2 * np.sign(outward), 0]])
         # Any side that is 60 degrees from every edge will do, and the first of those is taken.
         return SIDES[(SIDES @ away.T).max(axis=1, initial=0.5).argmin()]
 

@@ -155,7 +155,7 @@ def _hits(p: Params, links: np.ndarray) -> Run:
                     f"a({name}) = {_share(into, hubs[step - 1] @ links)}",
                     f"h({name}) = {_share(out, links @ authorities[step])}",
                 ],
-                drawing.who_leads("Which page gets the highest hub score?", names, hubs[1])
+                drawing.who_leads("Which page gets the highest authority?", names, authorities[1])
                 if step == 1
                 else None,
             )
@@ -170,7 +170,7 @@ def _hits(p: Params, links: np.ndarray) -> Run:
 
 
 def _share(terms: np.ndarray, scores: np.ndarray) -> str:
-    top = drawing.total(terms[terms > 0])
+    top = drawing.total(terms[terms > 0], most=3)
     return rf"\frac{{{top}}}{{{num(scores.sum())}}} = {num(terms.sum() / scores.sum())}"
 
 
