@@ -1,0 +1,36 @@
+from playwright.sync_api import expect
+
+from studyapp.models import Note
+from tests.browser.looking import check_accessible
+from tests.making import make_cards
+
+
+def test_search_as_you_type_then_tag_all_that_match(page, learner):
+    make_cards(learner, 25)
+    make_cards(learner, 3, "Rivers")
+    page.goto("/cards/")
+    page.keyboard.type("capit")
+    expect(page.locator("#total")).to_have_text("25 cards")
+    expect(page).to_have_url("/cards/?q=capit")
+    page.get_by_label("Choose all").check()
+    page.get_by_label("Action").select_option("tag")
+    page.get_by_label("Tag to add").fill("exam")
+    check_accessible(page)
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_text("Tagged 25 cards")).to_be_visible()
+    assert Note.objects.filter(tags=" exam ").count() == 25
+    page.locator(".found").last.scroll_into_view_if_needed()
+    page.mouse.wheel(0, 500)
+    expect(page.locator(".found")).to_have_count(25)
+
+
+def test_a_deck_is_downloaded_from_its_page(phone, learner):
+    phone.goto(f"/decks/{make_cards(learner)[0].deck_id}/")
+    phone.get_by_role("link", name="Export").click()
+    phone.get_by_label("Markdown").check()
+    check_accessible(phone)
+    phone.get_by_role("button", name="Export").click()
+    with phone.expect_download() as download:
+        phone.get_by_role("link", name="Download").click()
+    assert download.value.suggested_filename == "Capitals.md"
+    assert "Q: Capitals question 3" in download.value.path().read_text()
