@@ -3,7 +3,6 @@ from datetime import datetime, timedelta
 from django.db import models
 
 from studyapp.models.learner import Learner
-from studyapp.quiz.paper import Answered, Question
 
 
 class MockExam(models.Model):
@@ -11,7 +10,7 @@ class MockExam(models.Model):
 
     learner = models.ForeignKey(Learner, models.CASCADE, related_name="mock_exams")
     title = models.CharField(max_length=200)
-    # The fields of each `Question`.
+    # The fields of each `quiz.paper.Question`.
     questions = models.JSONField(default=list)
     # What was typed or chosen, by its name in the form.
     answers = models.JSONField(default=dict)
@@ -30,9 +29,3 @@ class MockExam(models.Model):
     @property
     def deadline(self) -> datetime | None:
         return self.started_at + timedelta(minutes=self.minutes) if self.minutes else None
-
-    def rows(self) -> list[Answered]:
-        return [
-            Answered(number, Question(**fields), self.answers, self.grades.get(str(number)))
-            for number, fields in enumerate(self.questions, 1)
-        ]

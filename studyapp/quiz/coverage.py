@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from html import escape
 from typing import NamedTuple
 
 from studyapp.quiz import formulas, words
@@ -29,6 +30,11 @@ class Span(NamedTuple):
     text: str
     marked: bool = False
     maths: bool = False
+
+    @property
+    def as_html(self) -> str:
+        """A formula as an HTML card would hold it."""
+        return rf"\({escape(self.text)}\)"
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,13 @@ _COMMANDS = {
     **dict.fromkeys(("mid", "lvert", "rvert"), "|"),
     **dict.fromkeys((",", ";", ":", "!", " ", "quad", "qquad"), " "),
     **dict.fromkeys(("left", "right", "text", "mathrm", "mathbf", "operatorname"), ""),
-    **{"div": "/", "approx": "≈", "cap": "∩", "cup": "∪", "pm": "±", "infty": "∞", "%": "%"},
+    "div": "/",
+    "approx": "≈",
+    "cap": "∩",
+    "cup": "∪",
+    "pm": "±",
+    "infty": "∞",
+    "%": "%",
 }
 _LATEX = re.compile(r"\\[a-zA-Z]+|\\.|.", re.S)
 # "P(A | B)" is one unknown.

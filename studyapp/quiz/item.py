@@ -8,10 +8,13 @@ from studyapp.quiz import formulas, words
 from studyapp.text.content import Content, Kind, Markup
 from studyapp.text.hints import FORMULA, UNSPACED
 from studyapp.text.points import points
-from studyapp.text.render import to_text
+from studyapp.text.render import to_html, to_text
+from studyapp.text.split import as_markdown
 
 SHORT_WORDS = 5
 SHORT_CHARACTERS = 80
+# As an option, a long answer stops at the end of a point past the first length, or else at the second.
+OPENING_ENOUGH, OPENING_MOST = 110, 170
 # What lies beyond is a document, and is not compared.
 LONGEST = 4000
 
@@ -74,12 +77,36 @@ class Item:
         return count + len(UNSPACED.findall(spaced)) / 3 <= SHORT_WORDS and len(spaced) <= SHORT_CHARACTERS
 
     @cached_property
+    def only_words(self) -> bool:
+        """Whether `lines` hold all that the answer shows."""
+        return not re.search("<(?:img|audio|video|table|pre|button)", to_html(self.answer, self.markup))
+
+    @cached_property
     def question_keys(self) -> frozenset[str]:
         return words.keys(self.question)
 
     @cached_property
     def keys(self) -> frozenset[str]:
         return words.keys(self.text)
+
+    @cached_property
+    def tokens(self) -> list[str]:
+        return words.tokens(self.text)
+
+    @cached_property
+    def opening(self) -> str:
+        """The answer as one paragraph of Markdown, cut short between words."""
+        pieces = r"(?:\$[^$]+\$|\S){1,60}\s*" if self.maths else r"\S{1,60}\s*"
+        text, cut = "", False
+        for line in self.lines:
+            if cut := len(text) >= OPENING_ENOUGH:
+                break
+            text += "" if not text else " " if text[-1] in ".:?" else " · "
+            for piece in re.findall(pieces, line):
+                if cut := len(FORMULA.sub("formula", text)) >= OPENING_MOST:
+                    break
+                text += piece
+        return as_markdown(text.rstrip(), self.markup) + " …" * cut
 
 
 def of_card(content: Content, ordinal: int, languages: tuple[str, str], concept: str, turned: bool) -> Item:

@@ -6,15 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from studyapp.quiz import words
-from studyapp.quiz.item import Item
+from studyapp.quiz import formulas, words
+from studyapp.quiz.item import OPENING_MOST, SHORT_WORDS, Item
 from studyapp.quiz.typed import same_number
-from studyapp.text.hints import FORMULA
-from studyapp.text.split import as_markdown
 
 WRONG_OPTIONS = 3
-# A long answer is offered by its opening.
-ENOUGH, MOST = 110, 170
 # Answers that share this much of the shorter one's words may say the same.
 OVERLAP = 0.6
 
@@ -48,7 +44,7 @@ def options(item: Item, neighbours: Sequence[Item], rng: Random) -> Options | No
     rng.shuffle(chosen)
     # The working would show which sum uses the question's numbers.
     numbers = all(each.number for each in chosen)
-    texts = [each.number.replace("-", "−") if numbers else opening(each) for each in chosen]
+    texts = [each.number.replace("-", "−") if numbers else each.opening for each in chosen]
     return Options(texts, chosen.index(item))
 
 
@@ -56,25 +52,22 @@ def _may_answer(other: Item, item: Item) -> bool:
     """Whether another card's answer could be true of this question too."""
     if item.concept and other.concept == item.concept:
         return True
-    if other.front == item.front or _members(other.question) & _members(item.question) and item.short:
-        return len(item.question_keys) <= 4 or other.front == item.front
     asked, also = item.question_keys, other.question_keys
-    return bool(asked and also) and (asked <= also or also <= asked) and _marks(item) == _marks(other)
-
-
-def _marks(item: Item) -> list[str]:
-    """What tells "2 + 3" from "2 × 3"."""
-    return [token for token in words.tokens(item.question) if token in "+*/^<>"]
+    if other.front == item.front or (asked and also and (asked <= also or also <= asked)):
+        return True
+    return max(len(asked), len(also)) <= SHORT_WORDS and bool(
+        _members(other.question) & _members(item.question)
+    )
 
 
 def alike(one: Item, other: Item) -> bool:
     """Whether two answers may be the same answer."""
+    if one.opening == other.opening or one.tokens == other.tokens:
+        return True
     if one.number and other.number:
         return bool(same_number(one.number, other) or same_number(other.number, one))
-    if words.tokens(opening(one)) == words.tokens(opening(other)):
-        return True
     if one.is_formula or other.is_formula:
-        return False
+        return bool(formulas.agree(*(formulas.sides(each.typeable)[-1] for each in (one, other))))
     if one.short and other.short:
         within = one.keys and other.keys and (one.keys <= other.keys or other.keys <= one.keys)
         return bool(within or _members(one.text) & _members(other.text))
@@ -96,7 +89,7 @@ def _shape(item: Item) -> str:
 
 
 def _unlikeness(other: Item, item: Item) -> float:
-    length, wanted = (min(len(each.number or each.text), MOST) + 5 for each in (other, item))
+    length, wanted = (min(len(each.number or each.text), OPENING_MOST) + 5 for each in (other, item))
     return (
         4 * (_shape(other) != _shape(item))
         + 4 * (other.language != item.language)
@@ -105,18 +98,3 @@ def _unlikeness(other: Item, item: Item) -> float:
         # Else the right option would be the only one that echoes the question.
         + 1.0 * (bool(other.keys & item.question_keys) != bool(item.keys & item.question_keys))
     )
-
-
-def opening(item: Item) -> str:
-    """The answer as one paragraph of Markdown, cut short between words."""
-    pieces = r"(?:\$[^$]+\$|\S){1,60}\s*" if item.maths else r"\S{1,60}\s*"
-    text, cut = "", False
-    for line in item.lines:
-        if cut := len(text) >= ENOUGH:
-            break
-        text += "" if not text else " " if text[-1] in ".:?" else " · "
-        for piece in re.findall(pieces, line):
-            if cut := len(FORMULA.sub("formula", text)) >= MOST:
-                break
-            text += piece
-    return as_markdown(text.rstrip(), item.markup) + " …" * cut

@@ -31,7 +31,6 @@ class Question:
     deck: str = ""
     heading: str = ""
     front: str = ""
-    back: str = ""
     answer: str = ""
     markup: str = Markup.PLAIN
     language: str = ""
@@ -67,6 +66,10 @@ class Answered:
         return self.answers.get(self.name, "")
 
     @property
+    def chosen(self) -> int | None:
+        return next((n for n in range(len(self.question.options)) if str(n) == self.given), None)
+
+    @property
     def blank(self) -> bool:
         if self.question.problem:
             return not any(mark.typed.strip() for mark in self.fields)
@@ -85,11 +88,15 @@ class Answered:
 
     @cached_property
     def comparison(self) -> Comparison | None:
-        return None if self.question.kind or self.question.options else compare(self.given, self.question.item)
+        return (
+            None if self.question.kind or self.question.options else compare(self.given, self.question.item)
+        )
 
     @property
     def unreadable(self) -> bool:
-        return any(mark.error and mark.typed.strip() for mark in self.verdict.marks) if self.verdict else False
+        return (
+            any(mark.error and mark.typed.strip() for mark in self.verdict.marks) if self.verdict else False
+        )
 
     @property
     def gradable(self) -> bool:
@@ -102,7 +109,7 @@ class Answered:
         if self.verdict:
             return self.verdict.score
         if self.comparison is None:
-            return float(self.given == str(self.question.right))
+            return float(self.chosen == self.question.right)
         right = self.grade if self.gradable and self.grade is not None else self.comparison.right
         return None if right is None else float(right)
 

@@ -87,8 +87,11 @@ def same_number(typed: str, item: Item) -> bool | None:
     # Where the card has rounded, a more exact answer is right too.
     places = len(item.number.rstrip("%").partition(".")[2]) + 2 * item.number.endswith("%")
     slack = 10.0**-places / 2 if "≈" in item.typeable else 0
-    # "1,000" can be read in two ways, but a card that says 1 does not mean a thousand.
-    meant = wanted[-1] if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+", item.number) is None else max(wanted, key=abs)
+    meant = wanted[0]
+    # "1,000" can be read in two ways, but it is no way to write 1.
+    given = given[:1] if meant.is_integer() else given
+    if item.number.endswith("%") and "%" not in typed:
+        given += [each / 100 for each in given]
     return any(math.isclose(each, meant, rel_tol=1e-15, abs_tol=slack) for each in given)
 
 
@@ -123,7 +126,9 @@ def _joined(tokens: list[str]) -> str:
 
 
 def _accented(text: str) -> list[str]:
-    return [letter for letter in words.signs(text).lower() if letter.isalpha() and words.fold(letter) != letter]
+    return [
+        letter for letter in words.signs(text).lower() if letter.isalpha() and words.fold(letter) != letter
+    ]
 
 
 def _may_be_right(typed: str, item: Item) -> bool:
@@ -131,7 +136,9 @@ def _may_be_right(typed: str, item: Item) -> bool:
     if item.is_formula:
         return True
     given, wanted = words.tokens(typed), words.tokens(item.typeable)
-    marks = [[token for token in each if not token.isalpha() and token not in "()/"] for each in (given, wanted)]
+    marks = [
+        [token for token in each if not token.isalpha() and token not in "()/"] for each in (given, wanted)
+    ]
     if marks[0] and marks[1] and marks[0] != marks[1]:
         return False
     if not words.keys(typed) & item.keys:

@@ -29,7 +29,9 @@ _ALIKE = str.maketrans(
 )
 # A hyphen beside a word joins, as in "k-means" and "10-fold". Any other is a minus sign.
 _JOINER = re.compile(r"(?<=[^\W\d]{2})-(?=\w)|(?<=\w)-(?=[^\W\d]{2})")
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|(?<!\w)\.\d+|[^\W\d_]+|!=|(?<=\d)!|(?<=\b\w)[!']|[^\s.,;:!?¿¡'\"“”‘«»。、_]")
+_TOKEN = re.compile(
+    r"\d+(?:[.,]\d+)*|(?<!\w)\.\d+|[^\W\d_]+|!=|(?<=\d)!|(?<=\b\w)[!']|[^\s.,;:!?¿¡'\"“”‘«»。、_]"
+)
 _ROMAN = re.compile("m*c[md]|m*d?c{0,3}(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})")
 
 

@@ -41,6 +41,15 @@ def of(learner: Learner) -> QuerySet[MockExam]:
     return MockExam.objects.filter(learner=learner).order_by("-pk")
 
 
+def rows(exam: MockExam) -> list[Answered]:
+    """Without any kind of problem that an upgrade has withdrawn."""
+    return [
+        Answered(number, Question(**fields), exam.answers, exam.grades.get(str(number)))
+        for number, fields in enumerate(exam.questions, 1)
+        if not fields["kind"] or fields["kind"] in kinds()
+    ]
+
+
 def concepts_in(states: QuerySet[CardState]) -> list[Concept]:
     linked = set(states.values_list("card__note__concept", flat=True).distinct())
     return [concept for slug, concept in concepts().items() if slug in linked]
@@ -74,7 +83,9 @@ def set_paper(
 def _draw_cards(states: QuerySet[CardState], count: int, rng: Random) -> list[int]:
     """One card of a note at most, as each would give the others away."""
     unrepeated = quizzes.askable(states).exclude(card__note__flags__icontains='"duplicate"')
-    rows = list(unrepeated.order_by("card_id").values_list("card__note", "card__note__concept", "deck", "card"))
+    rows = list(
+        unrepeated.order_by("card_id").values_list("card__note", "card__note__concept", "deck", "card")
+    )
     rng.shuffle(rows)
     # Cards with no concept are dealt into groups, or a whole deck of vocabulary would count as one topic.
     notes = {note: (concept or f"{deck} {note % count}", card) for note, concept, deck, card in rows}
@@ -91,7 +102,6 @@ def _ask(card: Card, options: Options | None, may_type: bool, rng: Random) -> Qu
         deck=card.deck.title,
         heading=heading(item.question, item.concept, item.text),
         front=item.front,
-        back=card.note.content.sides(card.ordinal).back,
         answer=item.answer,
         markup=item.markup,
         language=item.language,

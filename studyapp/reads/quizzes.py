@@ -76,7 +76,9 @@ def _lends(other: Card, card: Card) -> bool:
 def _neighbours(learner: Learner, asked: Sequence[Card]) -> dict[int, list[int]]:
     sound = access.cards(learner).filter(deck__in={card.deck_id for card in asked}, note__skill="")
     decks: defaultdict[int, list[int]] = defaultdict(list)
-    for deck, card in sound.exclude(_doubted("note")).order_by("deck_id", "position").values_list("deck", "pk"):
+    for deck, card in (
+        sound.exclude(_doubted("note")).order_by("deck_id", "position").values_list("deck", "pk")
+    ):
         decks[deck].append(card)
     near = {}
     for each in asked:

@@ -82,5 +82,5 @@ def _lock(exam: MockExam) -> None:
 
 def _store_score(exam: MockExam) -> None:
     """Marking is slow, so it happens outside the transaction. A newer grade stores its own score."""
-    total = tally(exam.rows())
+    total = tally(mocks.rows(exam))
     MockExam.objects.filter(pk=exam.pk, grades=exam.grades).update(score=total.score, waiting=total.waiting)
