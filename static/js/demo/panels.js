@@ -3,7 +3,7 @@ import { el } from "../dom.js";
 import { Handles } from "./handles.js";
 import { draw, loadPlotly } from "./plots.js";
 
-const NUMBER = /^[−+-]?[\d.,]+%?$/;
+const NUMBER = /^([−+-]?[\d,]*\.?\d+%?|–)$/;
 const MARKS = { good: "right", bad: "wrong", struck: "dropped", focus: "highlighted", warn: "note" };
 
 function marked(tag, value, attributes = {}) {
@@ -32,6 +32,7 @@ function reveal(box) {
   if (!cell) return;
   const [inner, outer] = [cell.getBoundingClientRect(), box.getBoundingClientRect()];
   if (inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 2;
+  if (inner.right > outer.right) box.scrollLeft += inner.right - outer.right;
 }
 
 export class Panel {
