@@ -1,9 +1,8 @@
 """From a key to its sound, and the time to make clips and MP3s. Run `python -m bench.speech`.
 
-It needs Chromium, and measures the natural voice too if `--voices` names a folder that holds it.
+It needs Chromium, and measures the natural voice too once the tests have downloaded it.
 """
 
-import argparse
 import os
 import re
 import shutil
@@ -17,6 +16,7 @@ from pathlib import Path
 from statistics import median
 
 import soundfile
+from platformdirs import user_cache_path
 from playwright.sync_api import Page, sync_playwright
 
 from studyapp.speech import piper, tape
@@ -79,7 +79,7 @@ def key_to_sound(folder: Path, clip: Path) -> dict[str, float]:
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(
-            executable_path=next(filter(None, map(shutil.which, browsers)), None)
+            executable_path=next(filter(None, map(shutil.which, browsers)), None), args=["--disable-gpu"]
         )
         page, plain = browser.new_page(), browser.new_page()
         for each, address in ((page, f"{site}/decks/1/flip/"), (plain, static)):
@@ -87,16 +87,17 @@ def key_to_sound(folder: Path, clip: Path) -> dict[str, float]:
             each.goto(address)
         plain.evaluate("(address) => (window.address = address)", f"{static}/{clip.name}")
         delay(page, "a")
-        for _ in range(CARDS):
+        for number in range(CARDS):
             # Past the cards that are prepared.
             for _ in range(3):
                 page.keyboard.press("ArrowRight")
             times["unprepared"].append(delay(page, "a"))
-            settle(page)
-            times["static"].append(delay(plain, "F2"))
             page.keyboard.press("ArrowRight")
-            times["prepared"].append(delay(page, "a"))
             settle(page)
+            # Whichever sounds first may have to wake the audio output.
+            turns = [("static", plain, "F2"), ("prepared", page, "a")]
+            for name, each, key in reversed(turns) if number % 2 else turns:
+                times[name].append(delay(each, key))
         browser.close()
     return {name: median(values) for name, values in times.items()}
 
@@ -110,7 +111,7 @@ def settle(page: Page) -> None:
 
 
 def making(speaker: Speaker, engine: Engine, out: Path) -> tuple[float, float, Path]:
-    """Median milliseconds to make a sentence, seconds to make a minute of unbroken speech as MP3, and a clip."""
+    """Median milliseconds for a sentence, seconds for a minute of speech as MP3, and one of the clips."""
     speaker.clip("Warm.", Voice(engine))
     clips, times = [], []
     for number in range(CARDS):
@@ -124,22 +125,19 @@ def making(speaker: Speaker, engine: Engine, out: Path) -> tuple[float, float, P
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--voices", type=Path, help="a folder that holds the natural voice")
-    models = parser.parse_args().voices if __name__ == "__main__" else None
+    models = user_cache_path("studyapp-tests") / "voices"
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        engines = [Engine.SYSTEM, *([Engine.PIPER] if models and piper.ready(models) else [])]
-        with closing(Speaker(folder / "clips", models or folder)) as speaker:
+        engines = [Engine.SYSTEM, *([Engine.PIPER] if piper.ready(models) else [])]
+        with closing(Speaker(folder / "clips", models)) as speaker:
             made = {engine: making(speaker, engine, folder / "tape.mp3") for engine in engines}
         times = key_to_sound(folder, made[Engine.SYSTEM][2])
     ratio = times["prepared"] / times["static"]
     print("| Speech | Result | Target |\n|---|---|---|")
     print(f"| Key to sound, static file | {times['static']:.0f} ms | |")
     verdict = "met" if ratio <= TARGET else "MISSED"
-    print(
-        f"| Key to sound, prepared card | {times['prepared']:.0f} ms, {ratio:.1f} times that | At most {TARGET:.0f} times: {verdict} |"
-    )
+    result = f"{times['prepared']:.0f} ms, {ratio:.1f} times that"
+    print(f"| Key to sound, prepared card | {result} | At most {TARGET:.0f} times: {verdict} |")
     print(f"| Key to sound, card not prepared | {times['unprepared']:.0f} ms | |")
     for engine, (sentence, minute, _) in made.items():
         print(f"| Making a sentence, {engine} | {sentence:.0f} ms | |")

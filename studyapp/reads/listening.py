@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import urlencode
 
+from studyapp.concepts.linker import heading
 from studyapp.models import Card, Learner, Listening
-from studyapp.reads import queue
+from studyapp.reads import agenda
 from studyapp.reads.scope import Scope, scope
-from studyapp.speech.script import Script, of_side
+from studyapp.speech.script import Line, Script, of_side
+from studyapp.speech.words import words
+from studyapp.text.render import to_text
 
 MOST_TODAY = 2_000
 
@@ -33,12 +36,21 @@ def playlist(learner: Learner, query: Mapping[str, object], now: datetime) -> Pl
     if not query.get("today"):
         ids = list(states.order_by("position").values_list("card", flat=True))
         return Playlist(chosen.title, chosen, chosen.query, ids)
-    due = queue.queue(learner, states, now, size=MOST_TODAY).states
+    due = [waiting.card_id for waiting in agenda.today(learner, chosen, now, size=MOST_TODAY).states]
+    audible = set(states.filter(card__in=due).values_list("card", flat=True))
     title = f"{chosen.title} · Today" if chosen.filters else "Today’s cards"
-    return Playlist(title, chosen, urlencode(chosen.filters | {"today": 1}), [state.card_id for state in due])
+    return Playlist(
+        title, chosen, urlencode(chosen.filters | {"today": 1}), [pk for pk in due if pk in audible]
+    )
 
 
 def scripts(card: Card) -> list[Script]:
     """For the front and the back."""
     languages = card.deck.front_language or "en", card.deck.back_language or "en"
-    return [of_side(card.note.content, card.ordinal, back, languages) for back in (False, True)]
+    content = card.note.content
+    question, answer = (of_side(content, card.ordinal, back, languages) for back in (False, True))
+    front, back = (to_text(side, content.markup) for side in content.sides(card.ordinal))
+    # The screen puts the topic above a bare "Advantages?". A listener needs it even more.
+    if not content.spoken_front and (topic := heading(front, card.note.concept, back)):
+        question.passages.insert(0, Line(words(topic), "en", None))
+    return [question, answer]

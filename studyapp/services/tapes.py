@@ -18,7 +18,7 @@ from studyapp.services.jobs import KEPT_SECONDS, Job, JobError, folder_of
 from studyapp.speech import tape
 from studyapp.speech.script import Script
 from studyapp.speech.speaker import Speaker
-from studyapp.speech.voices import SpeechBusy, SpeechUnavailable
+from studyapp.speech.voices import SpeechBusy, SpeechUnavailable, Unreadable
 from studyapp.text.sanitise import MEDIA_URL
 
 KIND = "mp3"
@@ -27,6 +27,7 @@ MOST_HOURS = 8
 BETWEEN_PASSAGES, BETWEEN_CARDS = 0.25, 2.0
 _FILE = "cards.mp3"
 _STOP = "stop"
+_MOST_FAILURES = 5  # In a row.
 # For judging the length beforehand: a little faster than the voices speak.
 _CHARACTERS_A_SECOND = 17
 
@@ -74,7 +75,7 @@ class _Recording:
         self.learner, self.job, self.title, self.card_ids = learner, job, title, card_ids
         self.preferences = listening.preferences(learner)
         self.notices: dict[str, None] = {}
-        self.recorded = 0
+        self.recorded = self.failures = 0
         self.seconds = 0.0
 
     def make(self) -> dict[str, Any]:
@@ -126,9 +127,17 @@ class _Recording:
 
     def _spoken(self, side: Script) -> Iterator[Path]:
         for words, language, _ in side.passages:
-            clip = _speaker().clip(
-                words, voices.wish(self.preferences.voice, self.preferences.speed, language)
-            )
+            voice = voices.wish(self.preferences.voice, self.preferences.speed, language)
+            try:
+                clip = _speaker().clip(words, voice)
+            except Unreadable:
+                # One odd sign must not cost the whole MP3, but a broken voice must not make a silent one.
+                self.failures += 1
+                if self.failures == _MOST_FAILURES:
+                    raise
+                self.notices["Some passages were left out, as no voice could read them."] = None
+                continue
+            self.failures = 0
             if clip.notice:
                 self.notices[clip.notice] = None
             yield clip.path

@@ -69,6 +69,9 @@ class _Reader(HTMLParser):
             self._blocks.append(self._count)
             self.found.append(Stretch(self._count, label=self._label(dict(attrs)) if tag == "li" else ""))
             self._count += 1
+        elif tag == "math" and not self._maths and stretch.parts and isinstance(stretch.parts[-1], Node):
+            # A long formula comes in pieces, so that it can wrap. It is read as one.
+            self._maths.append(Node(tag) if self._unspoken else stretch.parts[-1])
         elif self._maths or tag == "math":
             node = Node(tag, attrs=dict(attrs))
             siblings = (

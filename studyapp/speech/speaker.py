@@ -18,6 +18,7 @@ from studyapp.speech.voices import (
     Engine,
     SpeechBusy,
     SpeechUnavailable,
+    Unreadable,
     Voice,
     VoiceFailed,
     VoiceInfo,
@@ -81,7 +82,7 @@ class Speaker:
             trouble = f"{failed[0].label} failed" if failed else trouble
             return Clip(path, candidate.engine, trouble and f"{trouble}, so {candidate.label} spoke instead.")
         if self._listed:
-            raise SpeechUnavailable("No voice could read this text.")
+            raise Unreadable("No voice could read this text.")
         raise SpeechUnavailable(
             f"No speech engine was found. To install one, run: {system.install_command()}"
         )

@@ -44,6 +44,10 @@ class SpeechUnavailable(Exception):
     """No voice could speak. The message is for the learner."""
 
 
+class Unreadable(SpeechUnavailable):
+    """There are voices, but none made a sound for these words. They may manage others."""
+
+
 class SpeechBusy(Exception):
     """The voices are at work on other clips. Ask again in a moment."""
 

@@ -27,9 +27,10 @@ def listen(request: Request) -> HttpResponse:
         "think": listening.preferences(learner).think_seconds,
         "mostMissed": MOST_LISTED_CARDS,
     }
-    return render(
-        request, "listen/play.html", {"playlist": playlist, "scope": playlist.scope, "start": start}
-    )
+    # Missed cards are reviewed whether or not they are due, and beyond the daily limits.
+    review = f"{reverse('review')}?ahead=99999&new=99999&siblings=1&"
+    context = {"playlist": playlist, "scope": playlist.scope, "start": start, "review": review}
+    return render(request, "listen/play.html", context)
 
 
 def mp3(request: Request) -> HttpResponse:

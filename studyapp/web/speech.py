@@ -12,7 +12,7 @@ from studyapp.reads import access, listening
 from studyapp.services import voices
 from studyapp.speech import script
 from studyapp.speech.clean import sayable
-from studyapp.speech.voices import FASTEST, SLOWEST, SpeechBusy, SpeechUnavailable
+from studyapp.speech.voices import FASTEST, SLOWEST, SpeechBusy, SpeechUnavailable, Unreadable
 from studyapp.speech.words import LONGEST_PASSAGE
 from studyapp.text.content import Markup
 from studyapp.web.request import Request, said
@@ -69,7 +69,7 @@ def clip(request: Request) -> HttpResponse:
     except SpeechBusy as error:
         return said(str(error), 429)
     except SpeechUnavailable as error:
-        return said(str(error), 501)
+        return said(str(error), 422 if isinstance(error, Unreadable) else 501)
     return HttpResponse(made.path.read_bytes(), "audio/wav", headers={"X-Notice": quote(made.notice)})
 
 

@@ -2,19 +2,21 @@
 
 import shutil
 import threading
+from datetime import timedelta
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs
 
 import pytest
 import soundfile
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from studyapp.models import Deck, Note, Review
 from studyapp.services import media, voices
 from studyapp.speech import piper
 from tests.browser.looking import check_accessible, face, press, study, until
-from tests.making import import_text, make_cards, markdown
+from tests.making import grade, import_text, make_cards, markdown
 from tests.speech.listening import natural_voice_folder, needs_piper, seconds_of_sound, tone
 
 # Notes each sound that plays to its end, and keeps the handlers that a headset would call.
@@ -206,7 +208,8 @@ def test_a_device_voice_can_be_chosen_and_hands_over_when_it_fails(page, learner
 
 
 def test_hands_free_plays_through_records_no_grade_and_offers_the_missed_cards(page, learner, asked):
-    make_cards(learner, 2)
+    not_due = make_cards(learner, 2)[1]
+    grade(learner, not_due, rating=4, at=timezone.now() - timedelta(days=2))
     study(page, "/listen/")
     check_accessible(page)
     press(page, "Space")
@@ -217,9 +220,9 @@ def test_hands_free_plays_through_records_no_grade_and_offers_the_missed_cards(p
     expect(page.get_by_text("You marked 1 card as missed")).to_be_visible()
     assert len(hear(page, 4)) == 4
     assert page.evaluate("bed.paused")
-    assert not Review.objects.exists()
+    assert Review.objects.count() == 1
     check_accessible(page)
-    page.get_by_role("link", name="Review them").click()
+    page.get_by_role("link", name="Review what you missed").click()
     expect(face(page)).to_have_text("Capitals question 2")
 
 

@@ -8,6 +8,7 @@ import soundfile
 from studyapp.models import Deck, Note
 from studyapp.services import media, tapes, voices
 from studyapp.speech import system
+from studyapp.speech.voices import VoiceFailed
 from tests.making import make_cards
 from tests.speech.listening import finished, tone
 
@@ -54,6 +55,19 @@ def test_a_recording_of_someone_else_is_not_taken(client, learner, classmate):
     private = media.store(learner, tone(1), ".wav")
     Note.objects.filter(pk=make_cards(classmate, 1)[0].note_id).update(front=f"Listen [sound:{private}]")
     assert "own recordings" in make(client, classmate)["result"]["notices"][0]
+
+
+def test_a_passage_that_no_voice_reads_is_left_out_but_a_broken_voice_fails(client, learner, monkeypatch):
+    odd, broken, speak = make_cards(learner, 2, "Odd"), make_cards(learner, 3, "Broken"), system.speak
+
+    def choosy(words, *rest):
+        if words.startswith(("Odd answer 1", "Broken")):
+            raise VoiceFailed
+        speak(words, *rest)
+
+    monkeypatch.setattr(system, "speak", choosy)
+    assert "left out" in make(client, learner, f"deck={odd[0].deck_id}")["result"]["notices"][0]
+    assert "No voice" in make(client, learner, f"deck={broken[0].deck_id}")["message"]
 
 
 def test_a_large_deck_comes_in_parts(client, learner, monkeypatch):

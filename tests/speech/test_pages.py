@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from studyapp.models import Learner, Listening
+from studyapp.models import Learner, Listening, Note
 from studyapp.reads import listening
 from studyapp.services import reviews, voices
 from studyapp.speech import piper, system
@@ -51,6 +51,14 @@ def test_a_bad_request_for_a_clip_names_the_cause(client, learner, bad):
 def test_any_text_is_put_into_words(client, learner):
     reply = client.post("/speech/text/", {"text": "Find $P(H|X)$.", "markup": "markdown", "language": "en"})
     assert [line["words"] for line in reply.json()["passages"]] == ["Find the probability of H given X."]
+
+
+def test_a_bare_question_is_heard_with_its_topic(client, learner):
+    card = make_cards(learner, 1)[0]
+    Note.objects.update(front="Advantages?", back="Fast and simple", concept="decision-tree")
+    front = client.get(f"/cards/{card.pk}/speech/").json()["sides"][0]["passages"]
+    assert "tree" in front[0]["words"].lower()
+    assert front[1]["words"] == "Advantages?"
 
 
 def test_a_missing_voice_hands_over_with_a_notice(client, learner):

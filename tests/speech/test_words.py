@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from studyapp.formats import read
+from studyapp.paths import BUNDLED
 from studyapp.speech.clean import for_engine
 from studyapp.speech.words import LONGEST_PASSAGE, passages, words
 from studyapp.text.content import Markup
@@ -218,3 +220,20 @@ def test_the_course_cards_keep_their_numbers_and_no_sign_that_engines_skip():
         said = words(side)
         assert not re.search(r"[<>|^*=+{}►❖¤•➡⇔∩∏@]", said), said
         assert set(re.findall(r"\d+", side.replace("^2", ""))) <= set(re.findall(r"\d+", said)), said
+
+
+@pytest.mark.parametrize("marks", ["$", "$$"])
+def test_a_formula_that_is_shown_in_pieces_is_read_as_one(marks):
+    latex = r"\alpha = \beta + \gamma + \delta + \varepsilon = \lambda"
+    said = words(f"{marks}{latex}{marks}.", Markup.MARKDOWN)
+    assert said == "alpha equals beta plus gamma plus delta plus epsilon equals lambda."
+
+
+def test_the_bundled_course_is_all_words():
+    decks = [deck for file in (BUNDLED / "decks").glob("*.md") for deck in read(file, file.name).decks]
+    contents = [note.content for deck in decks for note in deck.notes]
+    assert len(contents) > 100
+    for content in contents:
+        for side in (side for ordinal in content.ordinals() for side in content.sides(ordinal)):
+            said = words(side, content.markup)
+            assert not re.search(r"[<>|^*=+{}$\\_Α-ω←-⋿]", said), said

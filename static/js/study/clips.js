@@ -30,7 +30,7 @@ export async function textScript(fields) {
   return (await ask("/speech/text/", fields)).json();
 }
 
-/** The first passage's `{url, notice}` or `{error}`, or nothing once aborted. The others are fetched straight after it. */
+/** The first passage's `{url, notice}` or `{error, status}`, or nothing once aborted. The others are fetched straight after it. */
 export function clip(passages, signal) {
   urgent = passages.map(entry);
   const [{ promise }] = urgent;
@@ -38,10 +38,12 @@ export function clip(passages, signal) {
   return Promise.race([promise, new Promise((resolve) => signal.addEventListener("abort", () => resolve({})))]);
 }
 
-/** Fetches these when nothing is urgent, instead of those asked for before. */
+/** Fetches these when nothing is urgent, instead of those asked for before. Promises each one's clip. */
 export function prepareClips(passages) {
   later = passages.map(entry);
+  const promises = later.map(({ promise }) => promise);
   work();
+  return promises;
 }
 
 function entry({ block, ...fields }) {
@@ -81,7 +83,7 @@ async function work() {
       // It is asked for afresh next time. The others would fail in the same way.
       clips.delete(next.key);
       later = [];
-      next.resolve({ error: error.status ? error.message : UNREACHABLE });
+      next.resolve({ error: error.status ? error.message : UNREACHABLE, status: error.status });
     }
     next.settled = true;
   }

@@ -37,7 +37,6 @@ class Listen extends FlipThrough {
       this.keepMissed(allMissed().includes(id) ? allMissed().filter((each) => each !== id) : [...allMissed(), id]);
     },
     forget: () => this.keepMissed(allMissed().filter((id) => !this.listed.has(id))),
-    finish: () => this.go(this.order.length),
   };
 
   playing = false;
@@ -137,8 +136,9 @@ class Listen extends FlipThrough {
     // A screen reader would talk over the voice.
     ui.body.ariaLive = playing ? "off" : "polite";
     ui.missed.ariaPressed = String(missed.includes(card?.id));
-    ui.finish.hidden = !missed.length;
-    ui.finish.textContent = `${missed.length} missed`;
+    ui.soFar.hidden = !missed.length;
+    ui.soFar.textContent = `Review ${missed.length}`;
+    for (const link of this.desk.root.querySelectorAll("[data-missed]")) link.href = `${link.dataset.missed}cards=${missed.join(",")}`;
     if (ui.verdict) this.drawFinished(missed);
     const question = el("template");
     question.innerHTML = card?.front ?? "";
@@ -152,7 +152,6 @@ class Listen extends FlipThrough {
       ? `You marked ${plural(missed.length, "card")} as missed. Listening has left your schedule alone.`
       : "You marked none as missed. Listening has left your schedule alone.";
     ui.missedWays.hidden = ui.forget.hidden = !missed.length;
-    for (const link of ui.missedWays.children) link.href = `${link.dataset.missed}?cards=${missed.join(",")}`;
   }
 }
 

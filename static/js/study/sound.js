@@ -3,11 +3,20 @@
 const DEVICE_VOICE = "studyapp.voice";
 // One element for every clip: once a tap has started it, phones let it play on.
 const player = new Audio();
+let unlocked = false;
 
 /** Phones allow sound only from an element that was touched during a tap, before any waiting. */
 export function unlock() {
-  if (!player.src) player.load();
+  if (!unlocked) player.load();
+  unlocked = true;
 }
+
+/** Loads the sound that is likely to be next, so that playing it has nothing left to do. */
+export function cue(url) {
+  if (player.paused && !cued(url)) player.src = url;
+}
+
+const cued = (url) => player.src === url && player.currentTime === 0 && !player.error;
 
 /** Resolves at the end. Rejects if the sound can't be played, or is paused from outside, as by a headset. */
 export function play(url, signal) {
@@ -22,7 +31,7 @@ export function play(url, signal) {
     on(player, "ended", resolve);
     on(player, "error", () => reject(new DOMException("", "NotSupportedError")));
     on(player, "pause", () => player.paused && !player.ended && !player.error && reject(new DOMException("", "AbortError")));
-    player.src = url;
+    if (!cued(url)) player.src = url;
     player.play().catch(reject);
   }).finally(() => over.abort());
 }

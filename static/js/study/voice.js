@@ -1,18 +1,23 @@
 // Reads aloud: a card's own recording, or else its words, by the first voice that manages.
 import { UNREACHABLE } from "../notice.js";
 import { cardScript, clip, prepareClips, textScript } from "./clips.js";
-import { chosenOnDevice, deviceVoice, play, speakOnDevice, unlock } from "./sound.js";
+import { chosenOnDevice, cue, deviceVoice, play, speakOnDevice, unlock } from "./sound.js";
 
 const BLOCKS = "p, li, tr, pre, h1, h2, h3, h4, h5, h6";
 const LAST_USE = "studyapp.voice.used";
 const HABIT = 14 * 86_400_000;
 const CARDS_AHEAD = 3;
 const PASSAGES_AHEAD = 4;
+const UNREADABLE = 422;
+const MOST_FAILURES = 5;
 const BLOCKED = "This browser plays sound only after you press a key or a button.";
 
 class NoVoice extends Error {}
 
 export class Voice {
+  // Passages in a row that no voice could read.
+  failures = 0;
+
   /** `button`, if any, shows as pressed while the voice speaks. `say` shows a notice. */
   constructor(button, say) {
     this.button = button;
@@ -57,7 +62,7 @@ export class Voice {
   /** Reads as much of a card's side as `face` shows, in that side's language. */
   speakShown(cardId, side, face) {
     const text = face.innerHTML;
-    const script = cardScript(cardId).then(({ sides }) => textScript({ text, markup: "html", language: sides[side].passages[0]?.language ?? "en" }));
+    const script = cardScript(cardId).then(({ sides }) => textScript({ text, markup: "html", language: sides[side].passages.at(-1)?.language ?? "en" }));
     return this.read(script, { face });
   }
 
@@ -69,7 +74,9 @@ export class Voice {
     const chosen = chosenOnDevice();
     const spoken = scripts.flatMap(({ sides }) => [sides[side], sides[1 - side]]).filter(({ recordings }) => !recordings.length);
     const passages = spoken.flatMap((each) => each.passages.slice(0, PASSAGES_AHEAD));
-    prepareClips(passages.filter(({ language }) => !(chosen && deviceVoice(language, chosen))));
+    const [first] = prepareClips(passages.filter(({ language }) => !(chosen && deviceVoice(language, chosen))));
+    const url = (await first)?.url;
+    if (url && this.preparing === asked) cue(url);
   }
 
   /** `script` is, or promises, `{recordings, passages, speed}`. */
@@ -118,16 +125,21 @@ export class Voice {
     const [{ words, language }] = passages;
     const local = deviceVoice(language, chosen);
     if (chosen && local && (await speakOnDevice(words, local, speed, signal))) return;
-    const { url, notice, error } = await clip(passages, signal);
+    const { url, notice, error, status } = await clip(passages, signal);
     signal.throwIfAborted();
     if (url) {
+      this.failures = 0;
       const trouble = local ? `${local.name} failed` : `This device has no voice for the language “${language}”`;
       if (notice || chosen) this.say(notice || `${trouble}, so studyapp’s voice spoke instead.`);
       return play(url, signal);
     }
-    if (chosen || !local) throw new NoVoice(error);
-    this.say(`${local.name}, on this device, spoke instead. ${error}`);
-    if (!(await speakOnDevice(words, local, speed, signal))) throw new NoVoice(error);
+    if (local && !chosen) {
+      this.say(`${local.name}, on this device, spoke instead. ${error}`);
+      if (await speakOnDevice(words, local, speed, signal)) return;
+    }
+    // One odd sign must not end hands-free listening, but a broken voice must.
+    if (status !== UNREADABLE || ++this.failures >= MOST_FAILURES) throw new NoVoice(error);
+    this.say(error);
   }
 
   mark(block) {
