@@ -11,6 +11,7 @@ from studyapp.concepts.vocabulary import Ints
 BATCH = 4000
 NEARBY = np.array([0.15, 0.25, 0.4, 0.8, 0, 1, 0.5, 0.3, 0.2])  # From four cards on to four cards back.
 SURROUNDINGS = 20  # Cards on each side that show the subject of this part of the deck.
+SAME_TOPIC_ODDS = 6.5
 LEAST_SCORE = 2.4
 LEAST_SCORE_WITHOUT_PHRASE = 2.8
 
@@ -27,10 +28,13 @@ def choose(cards: Sequence[tuple[str, str]], deck_name: str) -> list[str | None]
         nearby = _nearby(evidence, title)
         same_demo = nearby @ _alike([concept.demo or concept.slug for concept in library])
         same_topic = nearby @ _alike([concept.topic for concept in library])
-        scores = evidence.scores * (1 + 0.5 * same_demo) + 1.5 * nearby + same_demo
+        # A vague front is likely to carry on from the cards before it.
+        pull = 1.5 + 3 * evidence.vague[:, None]
+        scores = evidence.scores * (1 + 0.5 * same_demo) + pull * nearby + same_demo
         best = scores.argmax(axis=1)
         at_best = np.arange(len(best)), best
-        odds = _own_odds(evidence, best) + _setting_odds(evidence, title) + 6.5 * same_topic[at_best]
+        odds = _own_odds(evidence, best)
+        odds = odds + _setting_odds(odds, evidence, title) + SAME_TOPIC_ODDS * same_topic[at_best]
         least = np.where(evidence.phrases[at_best] > 0, LEAST_SCORE, LEAST_SCORE_WITHOUT_PHRASE)
         fits = (scores[at_best] >= least) & (odds > 0)
         chosen += [slugs[column] for column in np.where(fits, best, -1)[before : before + BATCH]]
@@ -69,7 +73,7 @@ def _own_odds(evidence: Evidence, best: Ints) -> Floats:
     technical, known, unknown, foreign = evidence.words[:, [TECHNICAL, KNOWN, UNKNOWN, FOREIGN]].T
     length = technical + known + unknown + foreign + 1
     speaks_for = (
-        4 * np.minimum(evidence.own, 1)
+        np.interp(evidence.own, [0, 1, 2], [0, 4, 5.5])
         + 1.1 * np.minimum(evidence.phrases[rows, best], 4)
         + 8.5 * np.minimum(evidence.likeness[rows, best], 0.3)
         + np.minimum(technical, 3)
@@ -84,11 +88,17 @@ def _own_odds(evidence: Evidence, best: Ints) -> Floats:
     return speaks_for - speaks_against - 3.1
 
 
-def _setting_odds(evidence: Evidence, title: Evidence) -> Floats:
+def _setting_odds(odds: Floats, evidence: Evidence, title: Evidence) -> Floats:
     """What the cards around and the deck's name add to the odds. It is 0 for a card that comes alone."""
     window = np.ones(2 * SURROUNDINGS + 1, np.float32)
     window[SURROUNDINGS] = 0
     named = 3.0 if title.own[0] else 0.0
     around = _around(np.ones_like(evidence.own), window) + named
     clearly_ours = (_around(np.sign(evidence.own), window) + named) / around.clip(1)
-    return np.interp(clearly_ours, [0.04, 0.18], [-2.5, 2.6]) * around / (around + 2)
+    # Where cards of other subjects are mixed in, ours must show what they are by themselves.
+    strangers = (evidence.words[:, FOREIGN] > 0) & (odds < -6)
+    clearly_not = (_around(strangers.astype(np.float32), window) - 1) / around.clip(1)
+    trust = np.minimum(
+        np.interp(clearly_ours, [0.04, 0.18], [-2.5, 3]), np.interp(clearly_not, [0.02, 0.07], [3, 0])
+    )
+    return trust * around / (around + 2)

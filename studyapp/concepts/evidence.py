@@ -32,6 +32,7 @@ class Evidence:
     phrases: Floats  # How many of the concept's phrases the card has.
     likeness: Floats  # Cosine of the concept's text with the card's words outside the front's phrases.
     own: Floats  # How many phrases only our subject uses; one on the front counts double.
+    vague: Floats  # 1 where the front is short and has none of the phrases, as "Advantages".
     words: Floats  # Here the columns are the KINDS of word.
 
 
@@ -84,6 +85,7 @@ class Reader:
             phrases=(anywhere @ self._weights.sign()).toarray(),
             likeness=cosines(~on_front | (number == 0)),
             own=(anywhere + front) @ self._own,
+            vague=((front_length <= 2) & (np.diff(front.indptr) == 0)).astype(np.float32),
             words=counts.reshape(-1, len(KINDS)).astype(np.float32),
         )
 

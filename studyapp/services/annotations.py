@@ -9,17 +9,19 @@ from django.db import transaction
 from studyapp.concepts import catalogue, linker
 from studyapp.concepts.check import Flag, check
 from studyapp.models import Deck, Note
-from studyapp.text.content import Content, Kind
+from studyapp.text.content import Kind, Markup
 from studyapp.text.render import to_text
 
 NEIGHBOURS = 60
+TWO_SIDED = (Kind.BASIC, Kind.REVERSED)
+MARKUPS = {markup.value: markup for markup in Markup}
 MEDIA = re.compile(r"<(?:img|audio|video)\b|!\[|\[sound:", re.IGNORECASE)
 
 
 def annotate(notes: Sequence[Note], deck_name: str) -> None:
     """Sets `concept` and `flags` on a deck's notes, which are each other's context. Saves nothing."""
     notes = [note for note in notes if not note.skill]
-    texts = [_texts(note.content) for note in notes]
+    texts = [_texts(note) for note in notes]
     known = catalogue.concepts()
     for note, found in zip(notes, linker.link(texts, deck_name), strict=True):
         if not note.linked or (note.concept and note.concept not in known):
@@ -65,16 +67,22 @@ def renew_outdated() -> None:
 def _fitting(note: Note, flags: list[Flag]) -> list[Flag]:
     """The flags that hold for the whole note, of which the check saw only the text."""
     unwanted = set(note.dismissed or ())
-    sides = note.content.sides(note.content.ordinals()[0])
-    if has_media := any(map(MEDIA.search, sides)):
+    if has_media := any(map(MEDIA.search, _sides(note))):
         unwanted |= {"no-answer", "duplicate"}
     if note.kind == Kind.CLOZE:
         unwanted |= {"no-answer", "too-long"}
     # A fix replaces the back with text, and the back is not where a cloze or a template keeps its answer.
-    fixable = note.kind in (Kind.BASIC, Kind.REVERSED) and not has_media
+    fixable = note.kind in TWO_SIDED and not has_media
     return [flag if fixable else replace(flag, fix="") for flag in flags if flag.kind not in unwanted]
 
 
-def _texts(content: Content) -> tuple[str, str]:
-    front, back = content.sides(content.ordinals()[0])
-    return to_text(front, content.markup), to_text(back, content.markup)
+def _texts(note: Note) -> tuple[str, str]:
+    (front, back), markup = _sides(note), MARKUPS[note.markup]
+    return to_text(front, markup), to_text(back, markup)
+
+
+def _sides(note: Note) -> tuple[str, str]:
+    """Of the note's first card. Building `content` for every note would cost as much as checking it."""
+    if note.kind in TWO_SIDED:
+        return note.front, note.back
+    return note.content.sides(note.content.ordinals()[0])

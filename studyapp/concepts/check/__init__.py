@@ -48,7 +48,8 @@ def _wrong(front: str, back: str, concept: str) -> list[Flag]:
         return []
     faults = [*formula_faults(front, back), *prose_faults(front, back, concept)]
     if not faults:
-        return [Flag("wrong", fault.message, fault.concept) for fault in misnamed(front, back)][:1]
+        fault = misnamed(front, back)
+        return [Flag("wrong", fault.message, fault.concept)] if fault else []
     if not means_it(front, back):
         return []
     # One flag with one fix, so that accepting it mends the whole card.

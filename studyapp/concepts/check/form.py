@@ -31,7 +31,9 @@ _PLACEHOLDER = re.compile(r"\?+|tbd|idk|fill (?:this )?in later|(?:slide|lecture
 def no_answer(front: str, back: str, concept: str | None) -> Flag | None:
     if "of the following" in front and _lacks_key(front, back):
         return Flag("no-answer", "The back lists the options, but not which one is right.", concept or "")
-    if len(back) > 200 or not (_PLACEHOLDER.fullmatch(back.strip()) or _only_points(front, back)):
+    if len(back) > 200 or not (
+        (len(back) < 20 and _PLACEHOLDER.fullmatch(back.strip())) or _only_points(front, back)
+    ):
         return None
     message = "The answer is not on this card: it points to something that you won't have in a review."
     return Flag("no-answer", message, concept or "", concepts()[concept].explanation if concept else "")

@@ -85,11 +85,12 @@ def formula_faults(front: str, back: str) -> Iterator[Fault]:
                     yield Fault(start, end, as_latex(right) if in_maths else right, message, family.concept)
 
 
-def misnamed(front: str, back: str) -> Iterator[Fault]:
-    """For a card that shows a formula and asks for its name. The faults' places are in the front."""
-    named = (family for family in FAMILIES if family.labels.fullmatch(back.strip(" .")))
-    if "/" in front and any(not family.labels.search(front) for family in named):
-        yield from formula_faults(back, front)
+def misnamed(front: str, back: str) -> Fault | None:
+    """For a card that shows a formula and asks for its name. The fault's place is in the front."""
+    for family in FAMILIES if "/" in front else ():
+        if family.labels.fullmatch(back.strip(" .")) and not family.labels.search(front):
+            return next(formula_faults(back, front), None)
+    return None
 
 
 def _claims(family: Family, front: str, back: str) -> list[_Claim]:
