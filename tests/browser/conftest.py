@@ -34,12 +34,18 @@ def address(transactional_db):
         finally:
             connections.close_all()
 
+    def close():
+        # Only a channel's own way closes a file that it was still sending.
+        for channel in list(server.active_channels.values()):
+            channel.handle_close()
+        wasyncore.close_all(sockets)
+
     server = create_server(closing_connections, map=sockets, host="127.0.0.1", port=0, threads=4)
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()
     yield f"http://127.0.0.1:{server.effective_port}"
     server.task_dispatcher.shutdown(timeout=30)
-    server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+    server.trigger.pull_trigger(close)
     thread.join()
 
 
