@@ -54,11 +54,6 @@ export class Voice {
     return this.read(textScript({ text, markup, language }), options);
   }
 
-  /** Reads what an element shows now. */
-  speakElement(face, options = {}) {
-    return this.speakText(face.innerHTML, { markup: "html", face, ...options });
-  }
-
   /** Reads as much of a card's side as `face` shows, in that side's language. */
   speakShown(cardId, side, face) {
     const text = face.innerHTML;
