@@ -98,6 +98,7 @@ def test_a_fix_changes_only_the_wrong_piece():
     assert flag.fix == "Precision = TP/(TP+FP)\nRecall = TP / (TP + FN), on the test set"
     [flag] = flags("Bagging", "Sample rows without replacement. Then vote.", "bagging")
     assert flag.fix == "Sample rows with replacement. Then vote."
+    assert flag.message.startswith("The card says “Sample rows without replacement”. Bagging draws")
 
 
 def test_two_mistakes_on_a_card_share_one_flag_and_one_fix():

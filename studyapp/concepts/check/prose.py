@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from textwrap import shorten
 
 from studyapp.concepts.catalogue import Concept, Mistake, concepts
 from studyapp.concepts.check.flag import Fault
 from studyapp.concepts.check.statements import NEGATION, denies, disowns, statements
 
 LONGEST_LEAD_IN = 40
+LONGEST_QUOTE = 100
 _GAP = rf"\b(?:(?!{NEGATION})[^,]){{0,45}}?\b"
 _COMPARES = re.compile(
     r"\b(?:vs|versus|compar\w+|differ(?:s|ence|ent)?|unlike|than|instead|alternative|opposite|over(?!.?fit))\b"
@@ -39,9 +41,15 @@ def prose_faults(front: str, back: str, concept: str) -> Iterator[Fault]:
     card = f"{question} {answer}".replace("\n", " ").replace("?", "")
     for rule in _suspected(card, concept):
         if not _AGREES.fullmatch(answer):
-            yield from _faults(rule, question, answer)
+            yield from _faults(rule, question, answer, back)
         elif _claim(rule, _TRUE_OR_FALSE.sub("", question)) and not rule.unless.search(card):
-            yield Fault(0, len(back), f"No. {rule.mistake.right}", _message(rule.mistake), rule.concept)
+            yield Fault(
+                0,
+                len(back),
+                f"No. {rule.mistake.right}",
+                f"The answer is no. {rule.mistake.right}",
+                rule.concept,
+            )
 
 
 def _suspected(card: str, concept: str) -> list[_Rule]:
@@ -58,7 +66,8 @@ def _lower(text: str) -> str:
     return text.replace("İ", "i").lower()
 
 
-def _faults(rule: _Rule, front: str, back: str) -> Iterator[Fault]:
+def _faults(rule: _Rule, front: str, back: str, written: str) -> Iterator[Fault]:
+    """`front` and `back` are in lower case, and `written` is the back as the card has it."""
     spans = list(statements(back))
     sentences = ["", *(back[start:end] for start, end in spans), ""]
     for n, (start, end) in enumerate(spans):
@@ -78,13 +87,13 @@ def _faults(rule: _Rule, front: str, back: str) -> Iterator[Fault]:
         )
         if match := _claim(rule, sentence):
             if _is_on_subject(rule, front, previous, sentence):
-                yield _fault(rule, match, start, start, end)
+                yield _fault(rule, match, written, start, start, end)
         elif (
             (match := _claim(rule, lead + sentence))
             and match.end() > len(lead)
             and rule.about.search(match.string)
         ):
-            yield _fault(rule, match, start - len(lead), start, end)
+            yield _fault(rule, match, written, start - len(lead), start, end)
 
 
 def _is_on_subject(rule: _Rule, front: str, previous: str, sentence: str) -> bool:
@@ -107,9 +116,11 @@ def _claim(rule: _Rule, sentence: str) -> re.Match[str] | None:
     return None
 
 
-def _fault(rule: _Rule, match: re.Match[str], offset: int, start: int, end: int) -> Fault:
+def _fault(rule: _Rule, match: re.Match[str], back: str, offset: int, start: int, end: int) -> Fault:
     """Swaps the wrong words where the rule marks them, and else the sentence from `start` to `end`."""
-    right, message = rule.mistake.right, _message(rule.mistake)
+    right = rule.mistake.right
+    quote = shorten(back[max(start, offset + match.start()) : end], LONGEST_QUOTE, placeholder="…")
+    message = f"The card says “{quote.rstrip('.')}”. {right}"
     if rule.mistake.swap and "x" in match.re.groupindex and offset + match.start("x") >= start:
         first, last = match.span("x")
         return Fault(offset + first, offset + last, rule.mistake.swap, message, rule.concept)
@@ -119,10 +130,6 @@ def _fault(rule: _Rule, match: re.Match[str], offset: int, start: int, end: int)
         start = offset + clause + 2
     right = right if match.string.endswith(".") else right.removesuffix(".")
     return Fault(start, end, right, message, rule.concept)
-
-
-def _message(mistake: Mistake) -> str:
-    return f"It reads as the usual mistake “{mistake.wrong.removesuffix('.')}”. {mistake.right}"
 
 
 @cache
