@@ -81,4 +81,4 @@ def filled_in(weights: np.ndarray, case: np.ndarray) -> str:
 
 
 def pair(xy: np.ndarray) -> str:
-    return rf"({num(xy[0], 2)},\ {num(xy[1], 2)})"
+    return rf"({num(xy[0], 2)},\ {{{num(xy[1], 2)}}})"

@@ -106,7 +106,7 @@ class _Story:
             if n <= 2 and num(before) != num(slope):
                 prompt = f"Will the weight of {self.names[0]} rise or fall?"
                 question = Question(prompt, ["Rise", "Fall"], int(slope < before), why)
-        fit = rf"{num(self.fits[n - 1], 2)} \to " if n else ""
+        fit = rf"{{{num(self.fits[n - 1], 2)}}} \to " if n else ""
         likelihood = rf"\ln L\colon\ {fit}" if n else rf"\ln L = {len(self.y)} \ln 0.5 = "
         return Frame(
             f"Climb the likelihood: step {n}" if n else "Bend it with the sigmoid",
@@ -217,7 +217,10 @@ class _Story:
         data = Points(self.x, self.y, self.classes, (self.names[0], self.names[1]))
         note = f"x₁ is {self.names[0]} and x₂ is {self.names[1]}. Dotted lines mark p = 0.1 and p = 0.9."
         plot = drawing.canvas(
-            "The boundary is a straight line", data, equal=False, note=note if done > 1 else ""
+            "The boundary is a straight line" if done > 1 else "The two inputs",
+            data,
+            equal=False,
+            note=note if done > 1 else "",
         )
         if done > 1:
             weights = self.path[done - 1]

@@ -65,5 +65,5 @@ MODELS = [
     Model("Naive Bayes", "Bayes", "Parametric", "each class is a bell curve along each axis", _naive_bayes),
     Model("Kernel SVM", "SVM", "Semi-parametric", "the boundary is a smooth curve", _svm),
     Model("Decision tree", "Tree", "Non-parametric", "the classes fill boxes, square to the axes", _tree),
-    Model("3 nearest neighbours", "3-NN", "Non-parametric", "close points share a class", _neighbours),
+    Model("3 nearest neighbours", "kNN", "Non-parametric", "close points share a class", _neighbours),
 ]

@@ -1,11 +1,25 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn.svm import SVC
 
 from studyapp.demos import kit
 from studyapp.demos.classifiers import algorithm, cases, drawing
-from studyapp.demos.kit import Cell, Frame, Plot, Points, Question, Run, Scene, Table, Try, count, num, toys
+from studyapp.demos.kit import (
+    Cell,
+    Frame,
+    InputError,
+    Plot,
+    Points,
+    Question,
+    Run,
+    Scene,
+    Table,
+    Try,
+    count,
+    num,
+    toys,
+)
 from studyapp.demos.kit.panels import Value
 from studyapp.demos.kit.plot import padded
 
@@ -16,6 +30,7 @@ SHAPES = {
     **{key: toys.CLASS_SHAPES[key] for key in ("moons", "rings", "xor")},
 }
 GAMMA = 0.2
+MOST_ITERATIONS = 250_000
 # The solver leaves a point on the margin's edge a hair off it.
 EDGE = 5e-3
 
@@ -30,7 +45,8 @@ class Params:
 
 
 def run(p: Params) -> Run:
-    given = p.data or _toy(p.shape, p.seed)
+    # The formulas need y for the class.
+    given = p.data or replace(_toy(p.shape, p.seed), axes=("x₁", "x₂"))
     cases.two_classes(given.labels, 1)
     s = _Story(p, given)
     frames = [s.candidates(), s.margin(), s.supports(), s.alone(), s.price()]
@@ -51,20 +67,26 @@ class _Story:
     def __init__(self, p: Params, given: Points) -> None:
         self.data = data = cases.comparable(given)
         self.movable, self.linear, self.cost = data is given, p.kernel == "linear", float(p.cost)
-        self.model = SVC(C=self.cost, kernel=p.kernel, gamma=GAMMA, tol=1e-4).fit(data.xy, data.labels)
+        # Centring moves no boundary, and spares the solver a crawl on mixed-up classes.
+        middle = data.xy.mean(axis=0)
+        self.model = SVC(C=self.cost, kernel=p.kernel, gamma=GAMMA, max_iter=MOST_ITERATIONS)
+        if self.model.fit(data.xy - middle, data.labels).fit_status_:
+            raise InputError("The solver can't settle on these points in time. Choose a lower C.", "cost")
         self.support = np.sort(self.model.support_)
         self.sign = 2 * data.labels - 1
-        scores = self.model.decision_function(data.xy)
+        scores = self.model.decision_function(data.xy - middle)
         self.margins = self.sign * scores
         self.slack = np.where(self.margins < 1 - EDGE, 1 - self.margins, 0)
         self.alpha = np.zeros(len(data))
         self.alpha[self.model.support_] = np.abs(self.model.dual_coef_[0])
         # ‖w‖² = Σ αᵢyᵢ(f(xᵢ) − b), which holds with any kernel.
         self.norm = float(np.sqrt(max((self.alpha * self.sign) @ (scores - self.model.intercept_[0]), 0)))
+        self.intercept = self.model.intercept_[0]
         if self.linear:
-            self.weights = np.r_[self.model.intercept_, self.model.coef_[0]]
+            self.intercept -= self.model.coef_[0] @ middle
+            self.weights = np.r_[self.intercept, self.model.coef_[0]]
         else:
-            self.surface = self.model.decision_function(drawing.canvas("", data).grid(44))
+            self.surface = self.model.decision_function(drawing.canvas("", data).grid(44) - middle)
 
     def candidates(self) -> Frame:
         data, degrees = self.data, np.arange(0, 360, 0.25)
@@ -141,7 +163,7 @@ class _Story:
             caption if rest else "Every point is a support vector here, so there is none to forget.",
             [self.picture(others=False), self.table()],
             [
-                rf"f(x) = {num(self.model.intercept_[0], 2)} + "
+                rf"f(x) = {num(self.intercept, 2)} + "
                 rf"\sum_{{i=1}}^{{{len(self.support)}}} \alpha_i y_i\, {terms}"
             ],
         )
@@ -220,7 +242,8 @@ SCRIPT = """
     import numpy as np
     from sklearn.svm import SVC
 
-    svm = SVC(C=C, kernel=kernel, gamma=gamma, tol=1e-4).fit(X, y)
+    X = X - X.mean(axis=0)
+    svm = SVC(C=C, kernel=kernel, gamma=gamma).fit(X, y)
     if kernel == "linear":
         print("margin:", 2 / np.linalg.norm(svm.coef_))
 

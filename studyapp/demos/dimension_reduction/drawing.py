@@ -51,7 +51,7 @@ def diagram(names: Sequence[str], loadings: np.ndarray) -> Plot:
             [1, heights[f]], [6.6, i], kit.colour(f), dash="dash" if value < 0 else "solid", **style
         )
         if strong:
-            along = 0.8 - 0.2 * int((np.abs(loadings[i, :f]) >= STRONG).sum())
+            along = (0.8, 0.35, 0.5)[int((np.abs(loadings[i, :f]) >= STRONG).sum())]
             plot.text(
                 1 + 5.6 * along,
                 heights[f] + (i - heights[f]) * along,

@@ -114,6 +114,7 @@ class _Story:
             f"flattens. This run keeps {self.k}.",
             [plot, drawing.table(self.names, "PCA's loadings, the first guess", self.rounds[0])],
             [
+                rf"\text{{variance kept}} = "
                 rf"\frac{{{' + '.join(num(v, 2) for v in values[: self.k])}}}{{{len(values)}}} = "
                 f"{kit.tex(percent(share))}"
             ],
@@ -143,7 +144,7 @@ class _Story:
         end = "It stops, unsettled, after" if len(self.rounds) == algorithm.MOST_ROUNDS else "They settle in"
         return Frame(
             "Keep only the shared variance",
-            "PCA tries to explain all the variance, but factors owe only the shared part, h². So put each "
+            "PCA tries to explain all the variance, but factors cover only the shared part, h². So put each "
             f"column's h² on R's diagonal and run PCA again. {end} {count(len(self.rounds), 'round')}.",
             [plot, drawing.table(self.names, "Loadings, unrotated", self.rounds[-1])],
             [self.communality(0, self.rounds[-1])],
@@ -151,8 +152,9 @@ class _Story:
 
     def turn(self) -> Frame:
         before = self.rounds[-1]
+        low = np.vstack([before, self.loadings]).min(axis=0).clip(max=0) - 0.15
         plot = Plot(
-            "Loadings, before and after", "factor 1", "factor 2", (-1.1, 1.1), (-1.1, 1.1), equal=True
+            "Loadings, before and after", "factor 1", "factor 2", (low[0], 1.05), (low[1], 1.05), equal=True
         )
         plot.segments(before[:, :2], self.loadings[:, :2], dash="dot")
         plot.points(before[:, :2], "Before", kit.MUTED, "circle-open", 14)
@@ -177,8 +179,7 @@ class _Story:
         i = int(self.unique.argmax())
         groups = [np.flatnonzero(np.abs(column) >= STRONG) for column in self.loadings.T]
         drives = " ".join(
-            f"F{f + 1} loads on "
-            f"{kit.listed(self.names[j] for j in rows) if len(rows) else 'nothing strongly'}."
+            f"F{f + 1} drives {kit.listed(self.names[j] for j in rows) if len(rows) else 'nothing much'}."
             for f, rows in enumerate(groups)
         )
         why = f"{self.names[i]} has the most variance of its own, {percent(self.unique[i])}."
@@ -261,8 +262,8 @@ SCENE = Scene(
     tries=[
         Try(
             "Skip the rotation",
-            "The fit is just as good, but F1 now loads on everything and F2 is a contrast. They are harder "
-            "to name.",
+            "The fit is just as good, but every subject now loads on F1, and F2 is a contrast. They are "
+            "harder to name.",
             {"rotate": False},
         ),
         Try(

@@ -144,8 +144,11 @@ class _Story:
             f"Error after {doing.lower()} each", "RMSE", x_range=(0, 1.25 * max(*errors, self.error(before)))
         )
         colours = [kit.colour(1) if j == now.pick else kit.MUTED for j in now.errors]
-        plot.bars(names, errors, colour=colours, texts=[num(e, 1) for e in errors], sideways=True)
-        plot.rule("x", self.error(before), "before")
+        shown = [self.error(before), *errors]
+        texts = [num(e, 1) for e in shown]
+        plot.bars(
+            ["(no change)", *names], shown, colour=[kit.soft(kit.MUTED), *colours], texts=texts, sideways=True
+        )
         question = Question(
             f"Which feature will the wrapper {verb}?", names, list(now.errors).index(now.pick), why
         )
@@ -267,7 +270,8 @@ SCENE = Scene(
         ),
         Try(
             "Keep three",
-            "The wrapper's three features predict better than all five: the other two add only noise.",
+            "The wrapper's three features predict as well as all five. Of the other two, one is a near copy "
+            "and one is noise.",
             {"keep": 3},
         ),
     ],

@@ -54,8 +54,11 @@ class _Story:
             data = Points(algorithm.standardise(data.xy).round(4), axes=axes)
         self.p, self.data, self.mean = p, data, data.xy.mean(axis=0)
         self.centred, self.covariance = data.xy - self.mean, np.cov(data.xy.T)
-        self.variances, self.axes = algorithm.components(self.covariance)
-        self.total, self.best = self.variances.sum(), angle(self.axes[:, 0])
+        self.variances, vectors = algorithm.components(self.covariance)
+        self.total, self.best = self.variances.sum(), angle(vectors[:, 0])
+        # PC2's sign is free. This one makes the scores a turn of the points, and not their mirror image.
+        self.axes = unit(self.best + np.array([0, 90])).T
+        self.rebuilt = self.mean + np.outer(self.centred @ self.axes[:, 0], self.axes[:, 0])
         self.mix = np.array([-1, 1] if p.outcome == "gain" else [1, 1])
         self.outcome = data.xy @ self.mix
         self.covariances = algorithm.pls_direction(data.xy, self.outcome)
@@ -126,7 +129,8 @@ class _Story:
             reach = 2 * np.sqrt(self.variances[n]) * self.axes[:, n]
             plot.arrow(self.mean, self.mean + reach, kit.colour(n + 1), 2.5)
             x, y = self.mean + reach
-            plot.text(x, y, f"PC{n + 1}", kit.INK, yshift=12)
+            across, up = (20 * self.axes[:, n]).round().tolist()
+            plot.text(x, y, f"PC{n + 1}", xshift=across, yshift=up, bgcolor=kit.PAPER)
         scores = Points(self.centred @ self.axes, axes=("PC1", "PC2"))
         lines = [
             rf"\mathrm{{PC{n + 1}}} = {num(a, 2)}x_1 {'-' if b < 0 else '+'} {num(abs(b), 2)}x_2, "
@@ -143,8 +147,7 @@ class _Story:
 
     def reduce(self) -> Frame:
         shares = self.variances / self.total
-        scores = self.centred @ self.axes[:, 0]
-        rebuilt = self.mean + np.outer(scores, self.axes[:, 0])
+        rebuilt = self.rebuilt
         plot = self.canvas("Rebuilt from PC1 alone").segments(self.data.xy, rebuilt, opacity=0.5)
         plot.points(self.data.xy, "Original", kit.MUTED, "circle-open", 7).points(
             rebuilt, "Rebuilt", symbol="diamond"
@@ -194,10 +197,10 @@ class _Story:
         why = f"PC1 explains {percent(fits[0])} of it, and the first PLS component {percent(fits[1])}."
         return Frame(
             title,
-            f"Say the aim is to predict y = {name}. PCA never sees y. Partial least squares takes the axis "
-            f"whose scores covary most with it. {why}",
+            f"Say the aim is to predict {name}. PCA never sees that outcome. Partial least squares takes the "
+            f"axis whose scores covary most with it. {why}",
             [plot, bars],
-            [rf"w \propto \mathrm{{cov}}(x, y) = {drawing.pair(self.covariances)}"],
+            [rf"w \propto \mathrm{{cov}}(x, \text{{outcome}}) = {drawing.pair(self.covariances)}"],
             Question(
                 f"Will PC1 explain over half of the variance in {name}?",
                 ["Yes", "No"],
@@ -215,7 +218,7 @@ class _Story:
         ]
 
     def canvas(self, title: str, note: str = "") -> Plot:
-        plot = drawing.canvas(title, self.data, note=note)
+        plot = drawing.canvas(title, self.data, self.rebuilt, note=note)
         if "scaleanchor" not in plot.layout["yaxis"]:
             plot.about["note"] = "The axes have different scales, so right angles don't look square."
         return plot
@@ -280,7 +283,7 @@ SCENE = Scene(
         ),
         Try(
             "Mix years and money",
-            "Income's large numbers hold all the variance, so w points along income and age is ignored. Now "
+            "Income's large numbers hold all the variance, so w gives age almost no weight. Now "
             "standardise the axes.",
             {"shape": "units", "correlation": 0.3},
             breaks=True,

@@ -111,8 +111,8 @@ class _Story:
             f"rated. It doesn't matter what the items are about. {why}",
             panels,
             [
-                r"\mathrm{sim} = \frac{\sum (a - \bar a)(b - \bar b)}"
-                r"{\sqrt{\sum (a - \bar a)^2 \sum (b - \bar b)^2}} = "
+                r"\mathrm{sim} = \frac{\sum (a - m_a)(b - m_b)}"
+                r"{\sqrt{\sum (a - m_a)^2 \sum (b - m_b)^2}} = "
                 rf"\frac{{{num(a @ b, 2)}}}{{\sqrt{{{num(a @ a, 2)} \times {num(b @ b, 2)}}}}} = "
                 + num(found[v], 2)
             ],
@@ -257,8 +257,8 @@ class _Story:
         working = rf"\frac{{{' + '.join(terms)}}}{{2}} = " if len(terms) == 2 else ""
         return Frame(
             "Recommend",
-            "A simple hybrid averages the two, or takes whichever has an answer. Of the items that "
-            f"{self.user} hasn't rated, {self.shop.items[best]} comes top, with {num(hybrid[best], 2)} "
+            "A simple hybrid averages the two, or takes whichever has an answer. "
+            f"{self.user}'s best unrated item is {self.shop.items[best]}, with {num(hybrid[best], 2)} "
             f"against a usual rating of {num(np.nanmean(self.own), 2)}.",
             [self.paint.table(), table],
             [rf"\text{{hybrid}} = {working}{num(hybrid[best], 2)}"],
@@ -323,9 +323,9 @@ SCENE = Scene(
     slug="recommender-systems",
     title="Recommender systems",
     point="To guess a rating, ask people with similar taste, or look at similar items you have rated.",
-    conventions="People are compared by Pearson's r on the items both rated, and items by the cosine of "
-    "their features. Only a similarity above 0 has a say. Offsets count from each user's mean over all their "
-    "ratings. Predictions are not clipped to the rating scale.",
+    conventions="People are compared by Pearson's r on the items both rated (m is the mean of those), and "
+    "items by the cosine of their features. Only a similarity above 0 has a say. Offsets count from each "
+    "user's mean over all their ratings. Predictions are not clipped to the rating scale.",
     params=Params,
     run=run,
     tries=[
