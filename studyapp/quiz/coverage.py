@@ -46,6 +46,9 @@ class Point:
 
 def cover(typed: str, item: Item) -> list[Point]:
     given = words.keys(typed)
+    # The card may be the one with the typo.
+    near = [key for key in given - item.keys if len(key) >= words.SHORTEST_MISTYPED and key.isalpha()]
+    given |= {key for key in item.keys if any(words.one_slip(key, other) for other in near)}
     texts = _points(item)
     found = []
     for text in texts:

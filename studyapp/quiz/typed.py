@@ -100,7 +100,8 @@ def _same_formula(typed: str, formula: str) -> bool | None:
     given, wanted = formulas.sides(typed), formulas.sides(formula)
     if len(given) > 1 and words.tokens(given[0]) != words.tokens(wanted[0]):
         return None
-    return formulas.agree(given[-1], wanted[-1])
+    # "k means" is no product, nor "k-means" a difference.
+    return formulas.agree(given[-1], wanted[-1]) if re.search("[-+*/^()−×·]", typed) else None
 
 
 def _same_words(typed: str, answer: str, language: str) -> Outcome | None:
@@ -136,14 +137,17 @@ def _may_be_right(typed: str, item: Item) -> bool:
     if item.is_formula:
         return True
     given, wanted = words.tokens(typed), words.tokens(item.typeable)
-    marks = [
-        [token for token in each if not token.isalpha() and token not in "()/"] for each in (given, wanted)
-    ]
-    if marks[0] and marks[1] and marks[0] != marks[1]:
+    ours, theirs = _marks(wanted), _marks(given)
+    if ours != theirs and ((ours and theirs) or words.keys(typed) == item.keys):
         return False
     if not words.keys(typed) & item.keys:
         return len(item.keys) > 2 and not _MEMBERS.search(item.text)
     return len(wanted) > 2 or len(given) != len(wanted) or bool(_MEMBERS.search(item.text))
+
+
+def _marks(tokens: list[str]) -> list[str]:
+    """The numbers, Roman ones too, and the signs."""
+    return [each for each in tokens if each not in "()/" and (not each.isalpha() or not each.strip("ivx"))]
 
 
 def _difference(typed: str, answer: str) -> tuple[list[Span], list[Span]]:

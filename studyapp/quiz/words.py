@@ -88,15 +88,22 @@ def is_typo(typed: str, word: str, language: str) -> bool:
         return False
     if plain(typed) == plain(word):
         return True
-    extra, lacking = _differing(typed, word)
-    swapped = len(extra) == 2 and extra == lacking[::-1]
-    # A first letter can turn the meaning round: "typical", "atypical".
-    if not swapped and (max(len(extra), len(lacking)) > 1 or typed[0] != word[0]):
+    if not one_slip(typed, word):
         return False
+    extra, lacking = _differing(typed, word)
     known = dictionary(language)
     # So can a vowel ("microaverage", "nonna"), where no dictionary says otherwise.
     vowels = len(extra) == len(lacking) == 1 and set(extra + lacking) <= set("aeiou")
     return typed not in known and (word in known or not vowels)
+
+
+def one_slip(one: str, other: str) -> bool:
+    """Whether a letter is added, dropped or changed, or two are swapped."""
+    extra, lacking = _differing(one, other)
+    if len(extra) == 2 and extra == lacking[::-1]:
+        return True
+    # A first letter can turn the meaning round: "typical", "atypical".
+    return max(len(extra), len(lacking)) <= 1 and one[0] == other[0]
 
 
 def _differing(one: str, other: str) -> tuple[str, str]:

@@ -152,6 +152,7 @@ class Round {
     ui.more.classList.toggle("primary", !missed.length);
     ui.missed.replaceChildren(...missed.map((card) => el("li", {}, text(dressed(card).front))));
     ui.score.focus({ preventScroll: true });
+    scrollTo(0, 0);
   }
 
   upcoming() {

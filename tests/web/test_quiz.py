@@ -1,0 +1,100 @@
+import re
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from studyapp.models import CardState, Note
+from tests.making import import_file, import_text, make_cards, markdown
+from tests.shared import shared
+
+ATTACK = '"><img src=x onerror=alert(1)></script><script>alert(2)</script>'
+
+
+def asked(client, address):
+    return client.get(address, follow=True).context["start"]["cards"]
+
+
+def words(options):
+    return {re.sub("<[^>]+>", "", option) for option in options}
+
+
+def test_rounds_go_through_every_card_once_and_a_reload_repeats_one(client, learner):
+    cards = make_cards(learner, 45)
+    page, seen = client.get("/quiz/type/", follow=True), []
+    assert asked(client, page.redirect_chain[-1][0]) == page.context["start"]["cards"]
+    for size, left in ((20, 25), (20, 5), (5, 0)):
+        assert (len(page.context["start"]["cards"]), page.context["left"]) == (size, left)
+        seen += [card["id"] for card in page.context["start"]["cards"]]
+        page = client.get(page.context["onward"])
+    assert sorted(seen) == [card.pk for card in cards] != seen
+    assert b"No cards to ask here" in page.content
+
+
+def test_doubted_and_suspended_cards_are_not_asked_and_doubted_ones_lend_no_option(client, learner):
+    cards = make_cards(learner, 6)
+    for card, kind in zip(cards, ("wrong", "no-answer", "too-long"), strict=False):
+        flag = {"kind": kind, "message": 'It says "wrong".', "concept": "", "fix": ""}
+        Note.objects.filter(pk=card.note_id).update(flags=[flag])
+    CardState.objects.filter(card=cards[5]).update(suspended=True)
+    page = client.get("/quiz/choose/?seed=1")
+    found = page.context["start"]["cards"]
+    assert {card["id"] for card in found} == {card.pk for card in cards[2:5]}
+    assert all(words(card["options"]) == {f"Capitals answer {n}" for n in (3, 4, 5, 6)} for card in found)
+    assert b"2 cards are left out" in page.content
+
+
+def test_options_keep_to_one_direction_and_come_from_outside_the_scope(client, learner):
+    pairs = {"cane": "dog", "gatto": "cat", "topo": "mouse", "orso": "bear"}
+    deck = import_text(learner, markdown(*pairs.items())).decks[0].deck
+    one = deck.cards.earliest("position").pk
+    assert words(asked(client, f"/quiz/choose/?cards={one}")[0]["options"]) == set(pairs.values())
+    assert words(asked(client, f"/quiz/choose/?cards={one}&side=back")[0]["options"]) == set(pairs)
+    assert client.post(f"/quiz/check/{one}/", {"typed": "cane", "side": "back"}).json()["right"]
+
+
+def test_the_other_gaps_of_a_cloze_are_no_options(client, learner):
+    text = "C: Flags use {{c1::red}} and {{c2::blue}}\n\nC: Grass is {{c1::green}}"
+    import_text(learner, text)
+    options = sorted(sorted(words(card["options"])) for card in asked(client, "/quiz/choose/"))
+    assert options == [["blue", "green"], ["blue", "green", "red"], ["green", "red"]]
+
+
+def test_hints_never_take_away_the_right_option_or_the_last_wrong_one(client, learner):
+    make_cards(learner, 8)
+    for card in asked(client, "/quiz/choose/"):
+        assert len(set(card["struck"]) - {card["right"]}) == len(card["hints"]) == 2
+
+
+def test_a_check_keeps_text_as_text_and_refuses_an_essay(client, learner):
+    card = (
+        import_text(learner, f"{ATTACK}\t{ATTACK} and so on, at some length\nb\tc", "a.tsv")
+        .decks[0]
+        .deck.cards
+    )
+    address = f"/quiz/check/{card.earliest('position').pk}/"
+    html = client.post(address, {"typed": ATTACK}).json()["html"]
+    assert "<script" not in html
+    assert "onerror=alert(1)>" not in html
+    assert client.post(address, {"typed": "x" * 2001}).status_code == 400
+
+
+def test_only_cards_that_the_learner_may_study_are_asked_or_checked(people):
+    (card,) = make_cards(people.owner, 1)
+    client = people.outsider.client
+    assert client.post(f"/quiz/check/{card.pk}/", {"typed": "x"}).status_code == 404
+    assert asked(client, f"/quiz/choose/?cards={card.pk}") == []
+
+
+def test_the_number_of_queries_does_not_grow_with_the_cards(client, learner):
+    counts = []
+    for size in (3, 70):
+        deck = make_cards(learner, size, f"Deck of {size}")[0].deck_id
+        with CaptureQueriesContext(connection) as queries:
+            client.get(f"/quiz/choose/?deck={deck}&seed=1")
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_a_real_course_deck_gets_four_different_options_on_every_card(client, learner):
+    import_file(learner, shared("course-decks/002_8e22e947713e4b7f.txt"))
+    assert {len(set(card["options"])) for card in asked(client, "/quiz/choose/?seed=1")} == {4}
