@@ -29,5 +29,11 @@ document.addEventListener("click", (event) => {
   button?.replaceWith(el("img", { src: button.dataset.src.replace(/^http:/i, "https:"), alt: "", referrerpolicy: "no-referrer" }));
 });
 
+// On a phone, the current tab may lie beyond the edge.
+for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+  const [inner, outer] = [tab.getBoundingClientRect(), tab.parentNode.getBoundingClientRect()];
+  if (inner.right > outer.right) tab.parentNode.scrollLeft = inner.left - outer.left - 48;
+}
+
 // Grades left over from an earlier visit.
 if (outbox.pending().length) outbox.send();

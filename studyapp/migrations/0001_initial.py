@@ -287,7 +287,7 @@ class Migration(migrations.Migration):
                 ("spoken_front", models.TextField(blank=True)),
                 ("spoken_back", models.TextField(blank=True)),
                 ("tags", models.TextField(blank=True)),
-                ("skill", models.CharField(blank=True, max_length=60)),
+                ("skill", models.CharField(blank=True, db_index=True, max_length=60)),
                 ("terms", models.TextField(blank=True)),
                 ("uid", models.CharField(blank=True, max_length=200)),
                 ("source", models.CharField(blank=True, max_length=500)),

@@ -64,7 +64,7 @@ class Note(models.Model):
     # Separated by spaces, with one at each end, so that a whole tag is a substring.
     tags = models.TextField(blank=True)
     # The kind of practice problem that this note poses instead of a question.
-    skill = models.CharField(max_length=60, blank=True)
+    skill = models.CharField(max_length=60, blank=True, db_index=True)
     # What the search index holds of its content. Setting `content` renews it, and so does saving.
     terms = models.TextField(blank=True)
 

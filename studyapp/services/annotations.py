@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 
 from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Lower
 
 from studyapp.concepts import catalogue, linker
 from studyapp.concepts.check import Flag, check
@@ -55,6 +57,12 @@ def renew_around(note: Note) -> None:
     context = [*twins.order_by("pk")[: 2 * NEIGHBOURS], *earlier[:-NEIGHBOURS]]
     renew(near, note.deck.name, context, later[NEIGHBOURS:])
     note.refresh_from_db(fields=["concept", "flags"])
+
+
+def renew_duplicates(staying: QuerySet[Note], gone: QuerySet[Note]) -> None:
+    twins = staying.filter(flags__icontains='"duplicate"').alias(key=Lower("front"))
+    for note in twins.filter(key__in=gone.values(key=Lower("front")))[:10]:
+        renew_around(note)
 
 
 def renew_outdated() -> None:

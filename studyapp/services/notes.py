@@ -101,6 +101,8 @@ def delete(notes: QuerySet[Note]) -> list[Deck]:
     bins = [cards.new_bin(deck) for deck in Deck.objects.filter(pk__in=notes.values("deck"))]
     for each in bins:
         move(notes.filter(deck=each.bin_of), each)
+        # It may have held the card that another repeats.
+        annotations.renew_duplicates(Note.objects.filter(deck=each.bin_of), each.notes.all())
     return bins
 
 

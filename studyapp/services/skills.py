@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from studyapp.models import Card, CardState, Deck, Learner, Note
-from studyapp.models.content import content_fields, tags_field
+from studyapp.models.content import CONTENT_FIELDS, content_fields, tags_field
 from studyapp.practice.problem import Kind
 from studyapp.reads import access
 from studyapp.scheduling.progress import Phase
@@ -68,7 +68,8 @@ def create(kind: Kind, deck: Deck, position: int) -> None:
 def renew(note: Note, kind: Kind, deck: Deck, position: int) -> None:
     """Updates a skill's words, and its place if it is in `deck`. It stays first for whoever asked for it."""
     if not note.original and (note.content, note.concept) != (content(kind), kind.concept):
-        Note.objects.filter(pk=note.pk).update(concept=kind.concept, **content_fields(content(kind)))
+        note.content, note.concept = content(kind), kind.concept
+        note.save(update_fields=[*CONTENT_FIELDS, "terms", "concept"])
     for card in note.cards.filter(deck=deck).exclude(position=position):
         asked = list(card.states.filter(position=FIRST).values_list("pk", flat=True))
         cards.place(card, position)

@@ -116,3 +116,11 @@ def test_a_deck_moves_with_its_subdecks_but_not_into_itself_or_onto_another(lear
     for name in ("Term::A::B::A", "C"):
         with pytest.raises(decks.DeckError):
             decks.describe(learner, top, name)
+
+
+def test_a_card_is_no_longer_a_duplicate_once_its_twin_is_deleted(learner):
+    import_text(learner, "Q: Owl\nA: A bird\n\nQ: Owl\nA: A bird")
+    first, second = Note.objects.order_by("pk")
+    assert [flag["kind"] for flag in second.flags] == ["duplicate"]
+    notes.delete(Note.objects.filter(pk=first.pk))
+    assert Note.objects.get(pk=second.pk).flags is None
