@@ -8,7 +8,7 @@ import soundfile
 
 from studyapp.speech import system
 from studyapp.speech.speaker import Speaker
-from studyapp.speech.voices import SpeechBusy, SpeechUnavailable, Voice
+from studyapp.speech.voices import SpeechBusy, SpeechUnavailable, Unreadable, Voice
 from tests.speech.listening import SENTENCE, seconds_of_sound
 
 
@@ -102,7 +102,7 @@ def test_a_hung_engine_is_stopped_and_others_are_told_it_is_busy(monkeypatch, tm
     monkeypatch.setattr(system, "TIMEOUT", 1)
     with ThreadPoolExecutor(3) as pool:
         calls = [pool.submit(speaker.clip, SENTENCE, Voice()) for _ in range(3)]
-    assert {type(call.exception()) for call in calls} == {SpeechBusy, SpeechUnavailable}
+    assert {type(call.exception()) for call in calls} == {SpeechBusy, Unreadable}
 
 
 def writes(monkeypatch, samples):
