@@ -72,7 +72,8 @@ class SheetData(Data):
         chosen, usual = self._chosen(name, query, columns), choose_columns(columns, self.roles, {})
         roles = [(key, role.label, chosen.get(key), usual.get(key)) for key, role in self.roles.items()]
         omit = query.get(f"{name}.omit", "").splitlines()
-        return shown | {"columns": list(columns), "roles": roles, "omit": omit}
+        spare = [column for column in columns if column not in chosen.values()]
+        return shown | {"columns": list(columns), "roles": roles, "spare": spare, "omit": omit}
 
     def _chosen(self, name: str, query: Query, columns: dict[str, list[str]]) -> dict[str, str]:
         return choose_columns(
