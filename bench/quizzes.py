@@ -62,7 +62,7 @@ def _import(path: Path) -> Any:
 
 
 def _fairness(name: str, cards: list["Card"], labels: dict[int, str | None]) -> list[object]:
-    """Two guessers who know nothing: one takes the longest option, one that with most of the question's words."""
+    """One guesser takes the longest option, and another the one with most of the question's words."""
     from studyapp.reads import access, quizzes
     from studyapp.services import learners
 

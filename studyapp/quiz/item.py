@@ -108,6 +108,10 @@ class Item:
                 text += piece
         return as_markdown(text.rstrip(), self.markup) + " …" * cut
 
+    @cached_property
+    def opening_keys(self) -> frozenset[str]:
+        return words.keys(self.opening)
+
 
 def of_card(content: Content, ordinal: int, languages: tuple[str, str], concept: str, turned: bool) -> Item:
     """`turned` asks for the front, which a cloze can't do."""

@@ -25,7 +25,7 @@ class Options:
 
 
 def options(item: Item, neighbours: Sequence[Item], rng: Random) -> Options | None:
-    """None where no neighbour's answer is safely wrong."""
+    """None where too few of the neighbours' answers are safely wrong."""
     if not item.lines:
         return None
     others = [other for other in neighbours if other.lines]
@@ -36,11 +36,12 @@ def options(item: Item, neighbours: Sequence[Item], rng: Random) -> Options | No
     for other in ranked:
         if len(chosen) <= WRONG_OPTIONS and not any(alike(other, each) for each in (*chosen, *true)):
             chosen.append(other)
-    if len(chosen) == 1:
-        return None
-    # Some of them may not fit at all: "True" needs no essays beside it.
     fitting = [each for each in chosen if _shape(each) == _shape(item)]
-    chosen = fitting if len(fitting) > (1 if _shape(item) == "yes or no" else 2) else chosen
+    # A number, or "True", would stand out among sentences.
+    if len(fitting) > 2 or _shape(item) in ("number", "yes or no"):
+        chosen = fitting
+    if len(chosen) < (3 if item.number else 2):
+        return None
     rng.shuffle(chosen)
     # The working would show which sum uses the question's numbers.
     numbers = all(each.number for each in chosen)
@@ -96,5 +97,9 @@ def _unlikeness(other: Item, item: Item) -> float:
         + 2 * abs(math.log(length / wanted))
         + 0.5 * ((len(other.lines) > 1) != (len(item.lines) > 1))
         # Else the right option would be the only one that echoes the question.
-        + 1.0 * (bool(other.keys & item.question_keys) != bool(item.keys & item.question_keys))
+        + min(3, max(0, _echo(item, item) - _echo(other, item)))
     )
+
+
+def _echo(option: Item, item: Item) -> int:
+    return len(option.opening_keys & item.question_keys)

@@ -117,8 +117,14 @@ def _same_words(typed: str, answer: str, language: str) -> Outcome | None:
 
 
 def _without_article(tokens: list[str]) -> list[str]:
-    """Articles may be left out. "A" may also be a name, as in "A minor", so a short word keeps it."""
-    return tokens[1:] if len(tokens) > 1 and tokens[0] in ARTICLES and len(tokens[1]) > 2 else tokens
+    """The "a" of "a + b" or "A or B" is no article."""
+    if (
+        len(tokens) < 2
+        or tokens[0] not in ARTICLES
+        or (tokens[0] == "a" and (len(tokens[1]) < 3 or tokens[1] == "and"))
+    ):
+        return tokens
+    return tokens[1:]
 
 
 def _joined(tokens: list[str]) -> str:

@@ -56,6 +56,7 @@ def test_numbers_stand_among_other_numbers_without_their_working():
     others = [sum_("Half?", r"$$\frac{1}{2}$$"), sum_("Left?", "$$9 - 2 = 7$$"), sum_("Legs?", "8"), *ANIMALS]
     item = sum_("Share?", r"$$\frac{3}{6} = 0.5$$")
     assert offered(item, others) == {"7", "8"}
+    assert options(item, ANIMALS, Random(0)) is None
 
 
 def test_true_stands_against_false_alone():

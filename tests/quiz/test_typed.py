@@ -25,6 +25,7 @@ def covers(typed, answer, **more):
         ("PARIS ", "Paris."),
         ("k means", "k-means"),
         ("kmeans", "k-means"),
+        ("kmeans algorithm", "The k-means algorithm (Lloyd)"),
         ("10 fold", "10-fold"),
         ("median", "The median"),
         ("eat", "to eat"),

@@ -10,7 +10,7 @@ import { speakQuestion } from "./voice.js";
 const { cards } = start;
 const NAME = location.pathname + location.search;
 const LOCKED = "The demo could give the answer away, so it opens once you have answered.";
-const NO_OPTIONS = "No other card in this deck makes a safe wrong option, so type this one.";
+const NO_OPTIONS = "Too few cards in this deck make fair wrong options, so type this one.";
 
 class QuizDesk extends Desk {
   speak(options) {
