@@ -11,7 +11,7 @@ ADABOOST, GRADIENT = DEMO.scenes
 
 
 def error_curves(played):
-    return [np.array(trace["y"]) for trace in played.frames[-1].panels[2].traces]
+    return [np.array(trace["y"]) for trace in played.frames[-1].panels[2].traces if trace["name"]]
 
 
 def tried(scene, n):
@@ -62,6 +62,12 @@ def test_boosting_beats_its_first_stump_on_new_points():
     train, test = error_curves(run(ADABOOST))
     assert train[-1] == 0
     assert test[-1] < test[0] / 2
+
+
+def test_the_last_step_works_the_closest_vote_by_hand():
+    # The three says are ½ ln(7/3), ½ ln(11/3) and ½ ln(19/3), and the first two just outvote the third.
+    working = tried(ADABOOST, 0).frames[-1].formulas[1]
+    assert all(number in working for number in ("0.424", "0.65", "0.923", "0.15"))
 
 
 def test_wrong_labels_make_it_overfit():

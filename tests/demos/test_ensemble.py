@@ -68,7 +68,7 @@ def test_out_of_bag_error_agrees_with_scikit_learn():
 
 def test_bagging_helps_deep_trees_but_cannot_save_stumps():
     deep, stumps = (line_ends(each.frames[-1].panels[3]) for each in (run(BAGGING), tried(BAGGING, 1)))
-    assert deep["Vote"] < deep["One tree"] - 0.04
+    assert deep["Vote"] < deep["Average tree"] - 0.04
     assert stumps["Vote"] > 0.4
 
 

@@ -1,18 +1,21 @@
+import re
 from itertools import combinations
 
 import numpy as np
 import pytest
+from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.metrics import davies_bouldin_score
 from sklearn.mixture import GaussianMixture
 
 from studyapp.demos import play
-from studyapp.demos.kit import toys
+from studyapp.demos.kit import Plot, toys
 from studyapp.demos.kmeans import (
     algorithm,
     cluster_validity,
     clustering_basics,
+    drawing,
     gaussian_mixture,
     k_means,
     k_medoids,
@@ -69,7 +72,7 @@ def test_within_against_between_is_fooled_by_noise_and_by_a_ring():
     clear, blurred, noise, ring = (each.result["within"] / each.result["between"] for each in runs)
     assert clear < blurred
     assert noise < 0.6
-    assert ring > 0.8
+    assert 1 > ring > 0.8
 
 
 def test_swaps_reach_the_medoids_that_brute_force_finds():
@@ -147,3 +150,26 @@ def test_round_bells_fit_worse_and_an_outlier_takes_a_component():
     )
     assert round_only < free - 5
     assert tried(gaussian_mixture, 1).result["weights"].min() == pytest.approx(1 / 61, rel=0.01)
+
+
+def test_each_tinted_region_holds_just_the_points_nearest_to_its_centre():
+    points = toys.unlabelled("uniform", 60, seed=5)
+    centres, plot = points.xy[:5], Plot.around("", points)
+    drawing.draw_regions(plot, centres)
+    nearest = cdist(points.xy, centres).argmin(axis=1)
+    for j, region in enumerate(plot.traces):
+        inside = Delaunay(np.column_stack([region["x"], region["y"]])).find_simplex(points.xy) >= 0
+        assert inside.tolist() == (nearest == j).tolist()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_quiz_asks_only_about_points_that_are_clearly_nearest_to_one_centre(seed):
+    for frame in run(k_means.SCENE, seed=seed).frames:
+        if frame.question and frame.question.ring:
+            first, second, _ = sorted(map(float, re.findall(r"([\d.]+) from", frame.question.why)))
+            assert second > 1.05 * first
+
+
+def test_a_few_points_get_the_table_of_distances():
+    table = run(k_means.SCENE, k=2, data="0,0\n3,4\n6,8", centres="0,0; 6,8").frames[1].panels[2]
+    assert [(cell.value, cell.tone) for cell in table.rows[1]] == [("(3, 4)", ""), ("5", 0), ("5", "")]

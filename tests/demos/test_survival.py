@@ -29,7 +29,7 @@ def test_four_cases_worked_by_hand():
 def test_mishandled_censoring_shortens_survival():
     dropped, counted = (run(SCENE, **attempt.values) for attempt in SCENE.tries[:2])
     assert "at time 8:" in dropped.frames[dropped.first].caption
-    assert "it is 14" in dropped.frames[dropped.first].caption
+    assert "make it 14" in dropped.frames[dropped.first].caption
     assert counted.result["survival"][-1] == 0
     assert run(SCENE, data__set="pumps").result["survival"][-1] > 0.5
 

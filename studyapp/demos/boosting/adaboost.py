@@ -150,10 +150,11 @@ class _Story:
             f"The stump's {count(missed, 'mistake')} now {'holds' if missed == 1 else 'hold'} half of all "
             "the weight, so the next stump "
             f"must attend to {'it' if missed == 1 else 'them'}. This stump joins the vote with α = "
-            f"{num(now.alpha, 2)}. {self.score(t)}",
+            f"{num(now.alpha)}. {self.score(t)}",
             self.panels(t, f"Stump {t} and the new weights", now.new_weights, t),
             [
-                rf"Z = 2\sqrt{{\varepsilon(1 - \varepsilon)}} = {num(z)}",
+                r"\text{new weight} = w \, e^{\pm\alpha} / Z",
+                rf"Z = \text{{sum of all }} w \, e^{{\pm\alpha}} = {num(z)}",
                 *(
                     rf"\text{{{name}: }} {num(now.weights[j])} \times e^{{{num(say)}}} / Z = "
                     rf"{num(now.new_weights[j])}"
@@ -174,21 +175,32 @@ class _Story:
     def end(self) -> Frame:
         t, last = len(self.rounds), self.rounds[-1]
         if not last.error:
-            stop = "One stump gets every point right, so there is nothing to boost. "
+            stop = (
+                "One stump gets every point right, so there is nothing to boost. "
+                "Its α would be infinite, and 1 stands in for that. "
+            )
         else:
             stop = "No further stump beats a coin, so AdaBoost stops. " * (t < self.asked)
-        terms = [f"{num(each.alpha, 2)} h_{{{n}}}" for n, each in enumerate(self.rounds[:3], 1)]
-        if t > 3:
-            terms[2] = r"\cdots"
+        weighted, _, *rest = self.panels(t, f"Stump {t} and the final weights", last.new_weights, t)
+        says = np.array([each.alpha * each.stump.predict(self.data.xy) for each in self.rounds])
+        i = int(np.abs(says.sum(axis=0)).argmin())
+        closest = stump_maps.vote_map(self.data, self.rounds).ring(self.data.xy[i], "Closest vote")
         return Frame(
             f"Done after {count(t, 'round')}",
             f"{stop}{self.score(t)} {self.verdict()}".strip(),
-            self.panels(t, f"Stump {t} and the final weights", last.new_weights, t),
-            [
-                r"H = \mathrm{sign}(\textstyle\sum_t \alpha_t h_t)"
-                + rf" = \mathrm{{sign}}({' + '.join(terms)})"
-            ],
+            [weighted, closest, *rest],
+            [r"H(x) = \mathrm{sign}(\textstyle\sum_t \alpha_t h_t(x))", *self.tally(says[:, i])],
         )
+
+    def tally(self, says: np.ndarray) -> list[str]:
+        """The vote on the ringed point: stump by stump if there are few, else class by class."""
+        terms = says if len(says) <= 4 else np.array([says[says > 0].sum(), says[says < 0].sum()])
+        working = " + ".join(map(num, terms)).replace("+ −", "- ")
+        winner = self.data.classes[int(algorithm.decide(says.sum()) < 0)]
+        return [
+            rf"\text{{ringed: }} {working}" + f" = {num(says.sum())}" * (len(says) > 1),
+            kit.tex(f"so the vote says {winner[:20]}"),
+        ]
 
     def verdict(self) -> str:
         if len(self.rounds) == 1:
@@ -207,7 +219,7 @@ class _Story:
     def choice(self, now: Round) -> str:
         return (
             f"The best stump says {self.data.classes[0]} where {stump_maps.rule(now, self.data)}. It gets "
-            f"{count(int(now.wrong.sum()), 'point')} wrong, with {percent(now.error)} of the weight."
+            f"{count(int(now.wrong.sum()), 'point')} wrong, with {percent(now.error, 1)} of the weight."
         )
 
     def score(self, t: int) -> str:
@@ -278,7 +290,7 @@ SCENE = Scene(
     conventions="The first class is +1 and the second −1; a level vote goes to +1. "
     "Each stump h has the least weighted error, and a tie goes to the first "
     "axis, then the lower threshold. α uses the natural log, and scikit-learn's weight is twice it. "
-    "Z brings the sum of the weights back to 1. Test labels are never made wrong.",
+    "Z = 2√(ε(1 − ε)) brings the sum of the weights back to 1. Test labels are never made wrong.",
     params=Params,
     run=run,
     tries=[

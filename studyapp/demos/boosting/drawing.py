@@ -31,7 +31,7 @@ def error_plot(y: str, rounds: np.ndarray, train: np.ndarray, test: np.ndarray |
         (rounds[0] - 0.5, rounds[-1] + 0.5),
         (-0.04 * top, top),
         height="short",
-        note=note,
+        note=note + " Grey lines show the rounds to come." * bool(done < rounds[-1]),
     )
     plot.axis("x", dtick=next(gap for gap in (1, 2, 5, 10, 20) if len(rounds) <= 9 * gap), zeroline=False)
     shown, dots = rounds <= done, len(rounds) <= 21 or done < 3

@@ -37,7 +37,7 @@ class Params:
     )
     n: int = kit.slider("Points", 60, 20, 200, 20, clears=("data",))
     shape: str = kit.choice("Data", toys.CLASS_SHAPES, "xor", clears=("data",))
-    seed: int = kit.seed("New noise")
+    seed: int = kit.seed("New noise", 4)
     data: Points | None = kit.own_points(classes=4)
 
 
@@ -88,10 +88,13 @@ class _Story:
         lead = f"With {count(added, 'column')} of noise added," if added else "In the two real columns alone,"
         ratio = rf"\frac{{{num(space.nearest, 2)}}}{{{num(space.farthest, 2)}}} = {num(self.ratios[step], 2)}"
         formulas = [rf"\frac{{\text{{nearest}}}}{{\text{{farthest}}}} = {ratio}"]
+        # What is left of each pair's distance once the real columns' part is taken out.
+        by_noise = np.sqrt(np.maximum(space.pairs**2 - self.spaces[0].pairs ** 2, 0)).mean()
         if added:
-            twins = num(self.noise * np.sqrt(2 * added), 2)
+            twins = num(self.noise * np.sqrt(2 * added), 1)
             formulas.append(
-                rf"d(\text{{twins}}) \approx {num(self.noise)} \times \sqrt{{2 \times {added}}} = {twins}"
+                rf"d(\text{{twins}}) \approx {num(self.noise)} \times \sqrt{{2 \times {added}}} "
+                rf"\approx {twins}"
             )
         formulas.append(rf"\text{{cells, at 10 an axis}} = 10^{{{COLUMNS[step]}}}")
         return Frame(
@@ -100,7 +103,7 @@ class _Story:
             f"farthest, and "
             f"shares its class {percent(space.accuracy)} of the time."
             + f" Twins, equal in both real columns, would lie about "
-            f"{num(self.noise * np.sqrt(2 * added), 1)} apart, against {num(space.pairs.mean(), 1)} for any "
+            f"{num(by_noise, 1)} apart, against {num(space.pairs.mean(), 1)} for any "
             f"two points." * bool(added),
             [self.picture(step), self.histogram(step), self.curves(step)],
             formulas,
@@ -156,6 +159,8 @@ class _Story:
             wide=True,
         )
         plot.ticks("x", at, [str(columns) for columns in COLUMNS])
+        chance = 100 * ((np.bincount(self.data.labels) / len(self.data)) ** 2).sum()
+        plot.line(at[[0, -1]], [chance, chance], "Accuracy by chance", kit.MUTED, 1.5, "dash")
         accuracies = [100 * space.accuracy for space in self.spaces[done]]
         plot.line(at[done], accuracies, "1-NN accuracy", kit.INK, dots=True)
         return plot.line(
@@ -194,7 +199,7 @@ SCENE = Scene(
     tries=[
         Try(
             "Collect more data",
-            "Over three times the points, and 1-NN is still little better than a coin. The space grows far "
+            "Over three times the points, and 1-NN is still no better than a coin. The space grows far "
             "faster than any sample can.",
             {"n": 200},
             step=-1,
@@ -202,8 +207,8 @@ SCENE = Scene(
         ),
         Try(
             "Turn the noise down",
-            "Shrinking the useless columns brings the true neighbours back. Feature selection goes all the "
-            "way, and drops them.",
+            "Shrinking the useless columns brings neighbours of the right class back. Feature selection "
+            "goes all the way, and drops them.",
             {"noise": 0.1},
         ),
     ],

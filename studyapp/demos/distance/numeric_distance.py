@@ -94,7 +94,9 @@ class _Story:
             if np.isfinite(to_b + to_c)
             else f"{IDEAS[name]} {verdict}",
             [self.picture(name), self.table(name)],
-            self.working(name) if np.isfinite(to_b) else [],
+            [*self.working(name), rf"\text{{likewise }} d(A, C) = {num(to_c, 2)}"]
+            if np.isfinite(to_b + to_c)
+            else [],
             question if nearer and name != "Euclidean" else None,
         )
 
@@ -244,7 +246,7 @@ SCENE = Scene(
         ),
         Try(
             "Double a point",
-            "B is A doubled. It is far away by every other measure, but it has the same direction, so its "
+            "B is A doubled. It is 5 away in a straight line, but it has the same direction, so its "
             "cosine distance is 0.",
             {"points": "4, 3; 8, 6; 3, 5"},
             step=3,

@@ -25,8 +25,8 @@ def run(a: set[str], b: set[str], neither: int) -> Run:
         ),
         Frame(
             "Hamming distance",
-            f"Count the dummies on which A and B disagree. Here just one of the two sets has "
-            f"{count(differ, 'item')}.",
+            f"Count the dummies on which A and B disagree. Here "
+            f"{count(differ, 'item is', 'items are')} in one set but not the other.",
             [venn, _dummies(a, b, neither, "", "warn", "")],
             [rf"\text{{Hamming}} = {len(a - b)} + {len(b - a)} = {differ}"],
             _pick(
@@ -49,10 +49,9 @@ def run(a: set[str], b: set[str], neither: int) -> Run:
         ),
         Frame(
             "Jaccard",
-            f"Of the {count(either, 'item')} in either set, the two share {shared}. Jaccard ignores what "
-            f"neither "
-            "has, where matching counts that as agreement. So it suits baskets, where only having something "
-            "is telling.",
+            f"Of the {count(either, 'item')} in either set, the two share {shared}. Matching counts what "
+            "neither has as agreement, but Jaccard ignores it. That suits baskets, since any two shoppers "
+            "leave most of the shop unbought.",
             [venn, _dummies(a, b, neither, "focus", "warn", "struck")],
             [
                 rf"J = \frac{{|A \cap B|}}{{|A \cup B|}} = \frac{{{shared}}}{{{either}}} = {num(jaccard, 2)}",

@@ -98,12 +98,14 @@ class _Story:
             else "so they leave the question open"
         )
         outcomes = kit.listed(
-            f"“{name}” has {n}" for n, name in zip(tally, self.data.classes, strict=False) if n
+            f"{n} {'is' if n == 1 else 'are'} marked “{name}”"
+            for n, name in zip(tally, self.data.classes, strict=False)
+            if n
         )
         return Frame(
             "Reason from similar cases",
             f"The shorter the distance, the higher the similarity, and similar customers tend to act alike. "
-            f"Among the nearest, {outcomes}, {guess}.",
+            f"Of the nearest {self.p.k}, {outcomes}, {guess}.",
             self.panels(self.p.k),
             self.working(self.order[0]),
         )
@@ -182,8 +184,8 @@ SCENE = Scene(
         ),
         Try(
             "Count in pence",
-            "No customer has changed, yet spending now swamps visits. Customer 2, who hardly ever comes, is "
-            "the most similar.",
+            "No customer has changed, yet spending now swamps visits. Customer 2, who comes far less often, "
+            "is the most similar.",
             {"stretch": 100},
             breaks=True,
         ),

@@ -17,7 +17,7 @@ class Params:
     n: int = kit.slider("Points, n", 60, 4, 200, 2, clears=("data",))
     base: str = kit.choice("Base model", {"deep": "Deep tree", "stump": "Stump"})
     shape: str = kit.choice("Data", toys.CLASS_SHAPES, "diagonal", clears=("data",))
-    seed: int = kit.seed()
+    seed: int = kit.seed(default=2)
     data: Points | None = kit.own_points(classes=2)
 
 
@@ -150,7 +150,7 @@ class _Story:
         numbers = self.numbers[:t]
         plot.line(numbers, self.oob[:t], "Out of bag", kit.colour(2), 2, "dash", dots=t < 3)
         if self.alone:
-            plot.line(numbers, self.alone[:t], f"One {self.kind}", kit.colour(3), dash="dot", dots=t < 3)
+            plot.line(numbers, self.alone[:t], f"Average {self.kind}", kit.colour(3), dash="dot", dots=t < 3)
             plot.line(numbers, self.together[:t], "Vote", dots=t < 3)
         return plot
 

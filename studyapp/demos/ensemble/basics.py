@@ -86,7 +86,10 @@ class _Story:
     def frame(self, n: int) -> Frame:
         k, regions = n // 2, self.voters.regions
         newest = drawing.class_map(
-            f"{self.voters.names[n - 1]} alone", self.test, None if regions is None else regions[n - 1]
+            f"{self.voters.names[n - 1]} alone",
+            self.test,
+            None if regions is None else regions[n - 1],
+            "A simulated voter goes wrong at random, wherever the point lies." * (regions is None),
         )
         together = drawing.class_map(
             f"The vote of {n}", self.test, None if regions is None else regions[:n].mean(axis=0)
@@ -108,8 +111,8 @@ class _Story:
             ],
             [
                 rf"\text{{if independent, }} P(\text{{at least {k + 1} right}}) = "
-                rf"\sum_{{k={k + 1}}}^{{{n}}} \binom{{{n}}}{{k}} {num(p, 2)}^k \, "
-                rf"{num(1 - p, 2)}^{{{n} - k}} = {num(self.theory[k])}"
+                rf"\sum_{{k={k + 1}}}^{{{n}}} \binom{{{n}}}{{k}} {num(p)}^k \, "
+                rf"{num(1 - p)}^{{{n} - k}} = {num(self.theory[k])}"
             ],
             self.question(n) if n > 1 else None,
         )
@@ -149,7 +152,9 @@ class _Story:
     def curve(self, done: int) -> Plot:
         values, sizes = [*self.accuracy, *self.alone, *self.theory], self.sizes[:done]
         span = (max(-0.02, min(values) - 0.1), min(1.02, max(values) + 0.1))
-        plot = Plot("Accuracy as voters join", "voters", "accuracy", (0.5, self.sizes[-1] + 0.5), span)
+        note = f"The dashed line is theory. The others are counted on {count(len(self.test), 'test point')}."
+        across = (0.5, self.sizes[-1] + 0.5)
+        plot = Plot("Accuracy as voters join", "voters", "accuracy", across, span, note=note)
         plot.axis("y", tickformat=".0%").ticks("x", self.sizes)
         plot.line(self.sizes, self.theory, "If independent", kit.MUTED, 1.5, "dash")
         plot.line(sizes, self.alone[:done], "Average voter", kit.colour(3), dash="dot", dots=done == 1)

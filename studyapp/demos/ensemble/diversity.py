@@ -82,7 +82,7 @@ def _pairs(right: np.ndarray) -> Plot:
     plot.axis("x", tickformat=".0%").line(
         line, (2 * line - 1) ** 2, "Independent mistakes", kit.MUTED, 1.5, "dash"
     )
-    plot.text(0.87, -0.1, "strong and diverse:\nout of reach", kit.INK, 11, yanchor="bottom")
+    plot.text(0.9, 0.02, "strong and diverse:\nout of reach", kit.INK, 11, yanchor="bottom")
     xy = np.column_stack([(strength[i] + strength[j]) / 2, np.corrcoef(calls)[i, j]])
     return plot.points(xy, "A pair of members", size=6)
 

@@ -141,7 +141,7 @@ class _Story:
             [
                 rf"P(\text{{a feature is drawn}}) = {self.m} / {len(self.names)} = "
                 rf"{num(self.m / len(self.names), 2)}",
-                rf"\text{{out-of-bag error, one tree}} = {num(self.alone[t - 1], 2)}",
+                rf"\text{{out-of-bag error, average tree}} = {num(self.alone[t - 1], 2)}",
                 rf"\text{{out-of-bag error, forest}} = {num(self.oob[t - 1], 2)}",
             ],
             self.question(root) if t > 1 else None,
@@ -241,7 +241,8 @@ SCENE = Scene(
         Try(
             "Offer every feature",
             "This is plain bagging. The strongest feature now starts almost every tree, "
-            "so the trees are more alike.",
+            "so the trees are more alike. Yet the error is no higher: drawing features pays when many of "
+            "them carry signal, and two of these five are noise.",
             {"m": 5},
         ),
         Try(

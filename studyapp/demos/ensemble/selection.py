@@ -132,7 +132,9 @@ class _Story:
             else "No candidate lowers the score, so selection stops."
         )
         picked, everyone = self.scores(self.average(n))[1], self.scores(self.forecasts.mean(axis=0))[1]
-        verdict = "better than" if picked < everyone else "no better than"
+        verdict = "better than" if picked < everyone else "worse than"
+        if num(picked) == num(everyone):
+            verdict = "as good as"
         return Frame(
             "The pruned ensemble",
             f"{reason} It keeps {len(set(self.chosen))} of the {len(self.names)} models. "

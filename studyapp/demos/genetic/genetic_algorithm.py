@@ -35,7 +35,7 @@ class Params:
     crossover: float = kit.slider("Chance that a pair crosses", 0.8, 0, 1, 0.1)
     mutation: float = kit.slider("Chance that a bit flips", 0.04, 0, 0.5, 0.01)
     elite: bool = kit.toggle("Keep the fittest (elitism)")
-    seed: int = kit.seed("New population", 138)
+    seed: int = kit.seed("New population", 379)
 
 
 def run(p: Params) -> Run:
@@ -156,7 +156,7 @@ class _Story:
             ]
             options = sorted({child, mother, father, father[:cut] + mother[cut:]})
             question = Question(
-                f"{example} Which child has the head of {one}?",
+                f"{example} Which string is the child that starts like {one}?",
                 options,
                 options.index(child),
                 f"It joins {mother[:cut]} from {one} to {father[cut:]} from {two}.",
@@ -241,7 +241,6 @@ class _Story:
             up,
             height="short",
             wide=True,
-            note="The dashed line is the best possible.",
         )
         progress.line(
             np.arange(GENERATIONS + 1), self.scores.mean(axis=1), "Mean to come", kit.MUTED, 1, "dot"
@@ -257,7 +256,11 @@ class _Story:
             dots=True,
             marker={"symbol": "square"},
         )
-        return [table, ground, progress.rule("y", self.top)]
+        return [
+            table,
+            ground,
+            progress.rule("y", self.top).text(0, self.top, "best possible", xanchor="left", yanchor="top"),
+        ]
 
 
 SCRIPT = """

@@ -20,7 +20,7 @@ LINKAGES = {key: text for key, text in drawing.LINKAGES.items() if key != "centr
 class Params:
     shape: str = kit.choice("Data", SHAPES, clears=("data",))
     linkage: str = kit.choice("Linkage", LINKAGES, "average")
-    seed: int = kit.seed(default=1, clears=("data",))
+    seed: int = kit.seed(default=126, clears=("data",))
     data: Points | None = kit.own_points(most=26)
 
 
@@ -59,7 +59,7 @@ class _Story:
         plot = self.tree.dendrogram(k, above=True).rule("y", height, colour=kit.ACCENT)
         plot.about["note"] = "Drag the dashed cut up and down."
         above, below = (num(level, 2) for level in self.levels[k - 1 : k + 1])
-        gap = rf"\text{{gap}} = {above} - {below} = {num(self.gaps[k], 2)}"
+        gap = rf"\text{{gap}} = {above} - {below} \approx {num(self.gaps[k], 2)}"
         return Frame(
             f"Cut at {num(height, 2)}: {count(k, 'cluster')}",
             self.caption(step),

@@ -58,6 +58,7 @@ def _toy(shape: str, seed: int) -> Points:
 class _Story:
     def __init__(self, data: Points, linkage: str) -> None:
         self.xy, self.linkage = data.xy, linkage
+        self.name = "Ward's" if linkage == "ward" else linkage
         self.trees = {each: algorithm.agglomerate(data.xy, each) for each in drawing.LINKAGES}
         self.tree = drawing.Tree(data, self.trees[linkage], lettered=False)
 
@@ -76,7 +77,7 @@ class _Story:
             )
         return Frame(
             count(k, "cluster"),
-            f"After {count(n - k, 'merge')} by {drawing.LINKAGES[self.linkage]} linkage, "
+            f"After {count(n - k, 'merge')} by {self.name} linkage, "
             f"{count(k, 'cluster is', 'clusters are')} left. {verdict}",
             [self.tree.picture(k), self.tree.dendrogram(k), self.table(k, None)],
             [rf"\text{{sizes: }} {' + '.join(str(len(cluster)) for cluster in own)}" + f" = {n}" * (k > 1)],
@@ -92,7 +93,7 @@ class _Story:
         inverted = k < len(self.xy) and merge.height < merges[-k].height * (1 - 1e-9)
         return Frame(
             f"Next merge: clusters {self.pair(merge.left, merge.right)}",
-            f"{drawing.LINKAGES[self.linkage]} linkage judges two clusters by {MEASURES[self.linkage]}. "
+            f"{self.name.capitalize()} linkage judges two clusters by {MEASURES[self.linkage]}. "
             f"By that rule clusters {self.pair(merge.left, merge.right)} merge next, at a height of "
             f"{num(merge.height, 2)}." + " That is lower than the merge before: an inversion." * inverted,
             [picture, tree, self.table(k, merge)],
@@ -142,7 +143,7 @@ class _Story:
             return None
         options = sorted(pair for _, pair in ranked)
         why = f"They are {num(ranked[0][0], 2)} apart. Next come {ranked[1][1]}, at {num(ranked[1][0], 2)}."
-        prompt = f"Which two clusters does {drawing.LINKAGES[self.linkage]} linkage merge next?"
+        prompt = f"Which two clusters does {self.name} linkage merge next?"
         return Question(prompt, options, options.index(ranked[0][1]), why)
 
     def table(self, k: int, merge: Merge | None) -> Table:
@@ -157,7 +158,9 @@ class _Story:
             rows.append(
                 [Cell(text, "focus" if key == self.linkage else ""), " + ".join(map(str, sizes)), apart]
             )
-        between = f"From {self.pair(merge.left, merge.right).replace('and', 'to')}" if merge else "Distance"
+        between = "Distance" + (
+            f", {self.pair(merge.left, merge.right).replace('and', 'to')}" if merge else ""
+        )
         note = "Sizes come from each linkage's own tree. Distances are all for the same two clusters."
         return Table("The five linkages compared", ["Linkage", "Cluster sizes", between], rows, note)
 

@@ -108,9 +108,9 @@ class _Story:
         )
 
     def panels(self, rows_done: int, linked: list[int]) -> list[Panel]:
-        plot = Plot.around("Clusters, with their scatter as circles", self.data).drag_points(
-            "data", self.data
-        )
+        note = "A line joins a cluster to its worst rival." * bool(linked)
+        plot = Plot.around("Clusters, with their scatter as circles", self.data, note=note)
+        plot.drag_points("data", self.data)
         for j, centre in enumerate(self.centres):
             x, y = (centre + self.scatters[j] * drawing.CIRCLE).T
             plot.line(x, y, colour=kit.colour(j), width=1, fill="toself", meta="decor")

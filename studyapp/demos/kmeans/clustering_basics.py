@@ -146,7 +146,8 @@ def _mean(name: str, values: np.ndarray) -> str:
 
 def _least(prompt: str, means: dict[str, float]) -> tuple[str, Question | None]:
     best, *others = sorted(means, key=lambda name: means[name])
-    if not others or num(means[best], 2) == num(means[others[0]], 2):
+    # A closer call than this can't be made by eye.
+    if not others or 1.1 * means[best] >= means[others[0]]:
         return best, None
     why = f"The mean is {num(means[best], 2)}, and the next is {num(means[others[0]], 2)}."
     return best, Question(prompt, list(means), list(means).index(best), why)
@@ -186,8 +187,8 @@ SCENE = Scene(
         ),
         Try(
             "Follow a ring",
-            "These are the clusters that the eye sees, yet within is no shorter than between. Mean distances "
-            "only suit compact groups.",
+            "These are the clusters that the eye sees, yet within is nearly as long as between: worse than "
+            "for pure noise. Mean distances only suit compact groups.",
             {"shape": "rings", "k": 2, "method": "chains"},
             breaks=True,
         ),

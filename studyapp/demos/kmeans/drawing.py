@@ -31,6 +31,33 @@ def draw_members(plot: Plot, xy: np.ndarray, labels: np.ndarray, centres: np.nda
     plot.groups(xy, labels, cluster_names(len(centres)))
 
 
+def draw_regions(plot: Plot, centres: np.ndarray) -> None:
+    """Tints the places that are nearest to each centre."""
+    low, high = np.transpose([plot.layout[axis]["range"] for axis in ("xaxis", "yaxis")])
+    # Axes of one scale stretch to fill the panel, so the regions reach well beyond the ranges.
+    box = low + (high - low) * np.array([[-4, -4], [5, -4], [5, 5], [-4, 5]])
+    for j, centre in enumerate(centres):
+        corners = box
+        for i, other in enumerate(centres):
+            if i < j or (centre != other).any():
+                corners = _nearer_part(corners, centre, other)
+        x, y = np.vstack([corners, corners[:1]]).T
+        plot.line(x, y, colour=kit.colour(j), width=1, fill="toself", opacity=0.55, meta="decor")
+
+
+def _nearer_part(corners: np.ndarray, centre: np.ndarray, other: np.ndarray) -> np.ndarray:
+    """The part of a convex shape that is nearer to `centre` than to `other`."""
+    lead = (corners - (centre + other) / 2) @ (centre - other)
+    kept = []
+    for a in range(len(corners)):
+        b = (a + 1) % len(corners)
+        if lead[a] > 0:
+            kept.append(corners[a])
+        if (lead[a] > 0) != (lead[b] > 0):
+            kept.append(corners[a] + (corners[b] - corners[a]) * lead[a] / (lead[a] - lead[b]))
+    return np.reshape(kept, (-1, 2))
+
+
 def draw_centres(plot: Plot, centres: np.ndarray, size: int = 23) -> None:
     groups = range(len(centres))
     plot.points(

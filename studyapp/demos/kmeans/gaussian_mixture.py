@@ -155,7 +155,7 @@ class _Story:
         heights = np.exp(mixture.log_densities(self.data.xy[[self.i]], self.fits[n].mixture)[0])
         numbers = rf" = \frac{{{num(heights[j], 4)}}}{{{num(heights.sum(), 4)}}}" * bool(heights.sum() > 1e-9)
         rule = rf"r_{j + 1} = \frac{{\pi_{j + 1} N_{j + 1}(x)}}{{\sum_j \pi_j N_j(x)}}"
-        return f"{rule}{numbers} = {num(self.fits[n].shares[self.i, j], 2)}"
+        return f"{rule}{numbers} = {num(self.fits[n].shares[self.i, j])}"
 
     def panels(self, n: int, shares: np.ndarray | None) -> list[Panel]:
         bells = self.fits[n].mixture

@@ -8,6 +8,7 @@ from studyapp.demos.kmeans import algorithm, drawing
 from studyapp.demos.kmeans.algorithm import Round
 
 MOST_K = 6
+MOST_ROWS = 12
 SHAPES = {"textbook": "Eight points, to work by hand", **toys.CLUSTER_SHAPES, "unscaled": "Age and income"}
 STARTS = {"random": "Random points", "spread": "Spread out (k-means++)", "corner": "All in one corner"}
 EIGHT_POINTS = np.array([[2, 10], [2, 5], [8, 4], [5, 8], [7, 5], [6, 4], [1, 2], [4, 9]], dtype=float)
@@ -84,9 +85,8 @@ class _Story:
         return Frame(
             "Start",
             f"k-means begins with a guess: {count(self.k, 'centre')}, and no point in any cluster. It looks "
-            f"for the "
-            "centres that make SSE, the sum of squared distances from points to their centres, small.",
-            [self.picture(self.rounds[0].centres, None, first=True), self.progress(0)],
+            "for centres that make SSE small: the sum of squared distances from points to their centres.",
+            [self.picture(self.rounds[0].centres, None, first=True), self.progress(0), *self.table(None)],
             [r"\mathrm{SSE} = \sum_i \lVert x_i - \mu_{c(i)} \rVert^2"],
         )
 
@@ -94,15 +94,22 @@ class _Story:
         now, xy = self.rounds[n], self.data.xy
         moved = np.flatnonzero(now.labels != self.rounds[n - 1].labels) if n else np.array([], dtype=int)
         distances = np.sqrt(algorithm.squared_distances(xy, now.centres))
-        # A point that changes cluster is the one worth following; else one that lies far from its centre.
-        i = moved[0] if len(moved) else distances.min(axis=1).argmax()
+        ranked = np.sort(distances, axis=1)
+        # Only a point that is clearly nearest to one centre can be judged by eye.
+        clear = 1.1 * ranked[:, 0] < ranked[:, min(1, self.k - 1)]
+        # Follow a point that changes cluster, else a clear one that lies far from its centre.
+        i = (
+            moved[(ranked[moved, 1] - ranked[moved, 0]).argmax()]
+            if len(moved)
+            else np.lexsort([ranked[:, 0], clear])[-1]
+        )
         j = int(now.labels[i])
         change = (
             f"{count(len(moved), 'point')} changed cluster. "
             if len(moved)
             else "No point changed cluster. " * (n > 0)
         )
-        plot = self.picture(now.centres, now.labels, first=n == 0).ring(xy[i])
+        plot = self.picture(now.centres, now, first=n == 0).ring(xy[i])
         squares = " + ".join(f"({_minus(a, b)})^2" for a, b in zip(xy[i], now.centres[j], strict=True))
         all_distances = kit.listed(f"{num(d, 2)} from centre {c + 1}" for c, d in enumerate(distances[i]))
         question = Question(
@@ -115,10 +122,10 @@ class _Story:
         return Frame(
             f"Round {n + 1}: assign",
             f"Every point joins its nearest centre, and the centres stay put. {change}"
-            f"The ringed point is nearest to centre {j + 1}.",
-            [plot, self.progress(2 * n + 1)],
+            f"The ringed point {'switches' if len(moved) else 'is nearest'} to centre {j + 1}.",
+            [plot, self.progress(2 * n + 1), *self.table(now)],
             [rf"d(x, \mu_{j + 1}) = \sqrt{{{squares}}} = {num(distances[i, j], 2)}", self.error(2 * n)],
-            question if self.k > 1 else None,
+            question if clear[i] else None,
         )
 
     def update(self, n: int) -> Frame:
@@ -127,7 +134,7 @@ class _Story:
         sizes = np.bincount(now.labels, minlength=self.k)
         j = int(np.where(sizes > 0, shifts, -1).argmax())
         total = self.data.xy[now.labels == j].sum(axis=0)
-        plot = self.picture(now.means, now.labels, came_from=now.centres)
+        plot = self.picture(now.means, now).segments(now.centres, now.means, kit.INK, 2, dash="dot")
         empty = "".join(f" Centre {c + 1} has no points, so it stays." for c in np.flatnonzero(sizes == 0))
         farthest = f"Centre {j + 1} moves farthest, by {num(shifts[j], 2)}."
         question = Question(
@@ -137,12 +144,12 @@ class _Story:
             f"Round {n + 1}: update",
             "Every centre moves to the mean of its points, and the points keep their clusters. "
             f"{farthest if shifts[j] else 'They are there already.'}{empty}",
-            [plot, self.progress(2 * n + 2)],
+            [plot, self.progress(2 * n + 2), *self.table(now)],
             [
                 rf"\mu_{j + 1} = \frac{{{drawing.pair(total)}}}{{{sizes[j]}}} = {drawing.pair(now.means[j])}",
                 self.error(2 * n + 1),
             ],
-            question if self.k > 1 and np.isclose(shifts, shifts[j]).sum() == 1 else None,
+            question if self.k > 1 and (1.1 * shifts >= shifts[j]).sum() == 1 else None,
         )
 
     def end(self) -> Frame:
@@ -170,7 +177,7 @@ class _Story:
         return Frame(
             f"Done after {count(len(self.rounds), 'round')}",
             f"{stop} {verdict}",
-            [self.picture(last.means, last.labels), elbow],
+            [self.picture(last.means, last), elbow, *self.table(last)],
             [rf"\mathrm{{SSE}} = {' + '.join(parts)}" + f" = {num(self.errors[-1], 2)}" * (self.k > 1)],
         )
 
@@ -178,35 +185,48 @@ class _Story:
         before = rf"{num(self.errors[step - 1], 2)} \to " if step else ""
         return rf"\mathrm{{SSE}}\colon\ {before}{num(self.errors[step], 2)}"
 
-    def picture(
-        self,
-        centres: np.ndarray,
-        labels: np.ndarray | None,
-        first: bool = False,
-        came_from: np.ndarray | None = None,
-    ) -> Plot:
-        xy = self.data.xy
+    def picture(self, centres: np.ndarray, now: Round | None, first: bool = False) -> Plot:
+        """The clusters and regions of the round's assignment, with the centres drawn at `centres`."""
         plot = Plot.around("Points and centres", self.data, self.rounds[0].centres)
-        if labels is None:
-            plot.points(xy, "No cluster yet", kit.MUTED)
+        plot.axis("x", showgrid=False, zeroline=False).axis("y", showgrid=False, zeroline=False)
+        if now is None:
+            plot.points(self.data.xy, "No cluster yet", kit.MUTED)
         else:
-            drawing.draw_members(plot, xy, labels, centres)
-        if came_from is not None:
-            plot.segments(came_from, centres, kit.INK, 2, dash="dot")
+            drawing.draw_regions(plot, now.centres)
+            drawing.draw_members(plot, self.data.xy, now.labels, centres)
         drawing.draw_centres(plot, centres)
         if self.movable:
             plot.drag_points("data", self.data)
         return plot.drag_spots("centres", centres, "starting centre") if first else plot
 
+    def table(self, now: Round | None) -> list[kit.Table]:
+        """The working of an assignment, where there are few enough points to do it by hand."""
+        xy = self.data.xy
+        if len(xy) > MOST_ROWS:
+            return []
+        centres = (now or self.rounds[0]).centres
+        rows = [[kit.Cell(_place(point))] for point in xy]
+        for i, distances in enumerate(algorithm.distances(xy, centres)):
+            for j, d in enumerate(distances):
+                rows[i].append(kit.Cell(num(d, 2), j if now.labels[i] == j else "") if now else kit.Cell("?"))
+        columns = ["Point", *(f"To {j + 1}, at {_place(centre)}" for j, centre in enumerate(centres))]
+        return [kit.Table("Distances when assigning", columns, rows, "The shortest is shaded.", wide=True)]
+
     def progress(self, done: int) -> Plot:
         steps = np.arange(1, len(self.errors) + 1)
-        plot = Plot("SSE never rises", "step", "SSE", (0.5, len(steps) - 0.5), (0, 1.1 * self.errors[0] or 1))
-        plot.ticks("x", steps[:: len(steps) // 10 + 1]).line(
-            steps[:done], self.errors[:done], colour=kit.MUTED
-        )
+        note = "SSE is the sum of the squared distances from points to their centres."
+        spans = (0.5, len(steps) - 0.5), (0, 1.1 * self.errors[0] or 1)
+        plot = Plot("SSE never rises", "step", "SSE", *spans, note=note)
+        plot.ticks("x", steps[:: len(steps) // 10 + 1])
+        plot.line(steps[:-1], self.errors[:-1], "To come", kit.MUTED, 1, "dot")
+        plot.line(steps[:done], self.errors[:done])
         places = np.column_stack([steps[:done], self.errors[:done]])
-        plot.points(places[0::2], "After assigning", kit.INK, "circle-open")
-        return plot.points(places[1::2], "After updating", kit.INK, "diamond", 11)
+        plot.points(places[0::2], "Assign", kit.INK, "circle-open")
+        return plot.points(places[1::2], "Update", kit.INK, "diamond", 11)
+
+
+def _place(xy: np.ndarray) -> str:
+    return f"({num(xy[0], 2)}, {num(xy[1], 2)})"
 
 
 def _minus(a: float, b: float) -> str:
@@ -234,7 +254,7 @@ SCENE = Scene(
     point="Two steps, repeated: points join their nearest centre, then centres move to the mean of their "
     "points.",
     conventions="Distances are Euclidean. A tie goes to the centre with the lower number. A centre with no "
-    "points stays put.",
+    "points stays put. Each tint covers the places that were nearest to its centre at the last assignment.",
     params=Params,
     run=run,
     tries=[

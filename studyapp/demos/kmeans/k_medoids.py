@@ -93,9 +93,10 @@ class _Story:
             to_medoid, to_mean = (
                 algorithm.distances(self.p.outlier, at).min() for at in (medoids_at, self.means)
             )
+            squared = rf"= {num(to_mean, 2)}^2 \approx {num(to_mean**2, 2)}" if to_mean else "= 0"
             formulas += [
                 rf"\text{{outlier's part of the cost}} = {num(to_medoid, 2)}",
-                rf"\text{{its part of the SSE}} = {num(to_mean, 2)}^2 \approx {num(to_mean**2, 2)}",
+                rf"\text{{its part of k-means' SSE}} {squared}",
             ]
         title = f"Done after {count(len(self.steps) - 1, 'swap')}"
         return Frame(title, f"No swap lowers the cost any more. {verdict}", panels, formulas)

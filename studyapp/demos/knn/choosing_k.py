@@ -50,6 +50,8 @@ def run(p: Params) -> Run:
 class _Story:
     def __init__(self, data: Points, folds: np.ndarray) -> None:
         self.data, self.folds = data, folds
+        sizes = np.bincount(data.labels)
+        self.level = (sizes == sizes.max()).sum() > 1
         self.ks = [*(k for k in KS if k < len(data)), len(data)]
         self.wrong = algorithm.held_out_mistakes(data.xy, data.labels, folds, self.ks)
         self.by_fold = algorithm.fold_errors(self.wrong, folds)
@@ -98,7 +100,8 @@ class _Story:
         if k == len(self.data):
             name = self.data.classes[self.regions[0, step]]
             return (
-                f"Every point votes every time, so the answer is always {name}: no class is larger. {errors}"
+                f"Every point votes every time, so the answer is always {name}, the "
+                f"{'first of the largest classes' if self.level else 'largest class'}. {errors}"
             )
         if np.isclose(self.errors[step], self.errors[self.best]):
             return f"{errors} That ties with k = {self.ks[self.best]} as the best."

@@ -84,8 +84,7 @@ class _Story:
         return Frame(
             "Nothing to train",
             f"k-NN fits no model. It stores the {count(len(self.data), 'labelled point')}, and does all its "
-            f"work "
-            "when a new point, the star, needs a class.",
+            "work when a new point, the star, needs a class.",
             self.panels(0),
         )
 

@@ -67,6 +67,23 @@ class Diagram:
         self.plot.text(x, y, text, colour, yshift=int(np.sign(line)) * self.size / 2 + 16 * line)
 
 
+def corners(plot: Plot) -> np.ndarray:
+    (left, right), (low, high) = (plot.layout[axis]["range"] for axis in ("xaxis", "yaxis"))
+    return np.array([[left, low], [right, low], [right, high], [left, high]])
+
+
+def cut(box: np.ndarray, z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Given z at the box's corners: the corners of the part where z > 0, and the ends of the line z = 0."""
+    part, ends = [], []
+    for here, there in ((0, 1), (1, 2), (2, 3), (3, 0)):
+        if z[here] > 0:
+            part.append(box[here])
+        if (z[here] > 0) != (z[there] > 0):
+            ends.append(box[here] + (box[there] - box[here]) * z[here] / (z[here] - z[there]))
+            part.append(ends[-1])
+    return np.reshape(part, (-1, 2)), np.reshape(ends, (-1, 2))
+
+
 def two_classes(data: Points) -> Points:
     if len(data.classes) < 2:
         raise InputError("All the points are in one class. The network needs two to tell apart.", "data")

@@ -94,7 +94,7 @@ class _Story:
         before, after = self.path[n - 1 : n + 1]
         slope, (old, new) = self.gradient(before), self.losses[n - 1 : n + 1]
         if num(old) == num(new):
-            change = f"The loss barely changes from {num(new)}."
+            change = f"The loss stays at about {num(new)}."
         elif new < old:
             change = f"The loss falls from {num(old)} to {num(new)}."
         else:
@@ -154,10 +154,10 @@ class _Story:
             showscale=False,
             meta="decor",
         )
-        plot.points(self.best, "Lowest", kit.GOOD, "star", 15)
+        plot.points(self.best, "Lowest", kit.GOOD, "star", 20)
         plot.line(*self.path[: n + 1].clip(low - 50, high + 50).T, width=2, dots=True)
         plot.points(self.path[0], "Start", kit.INK, "square", 12)
-        plot.points(self.path[n], "Now", size=13, outline=kit.INK, cliponaxis=True)
+        plot.points(self.path[n], "Now", size=10, outline=kit.INK, cliponaxis=True)
         return plot.drag_spots("start", self.path[0], "start")
 
     def panels(self, n: int) -> list[Panel]:
@@ -169,7 +169,8 @@ class _Story:
         )
         if self.units.max() == 1:
             fit.drag_points("data", self.data)
-        span = (-0.5, len(self.path) - 0.5), (0, 1.1 * self.losses.max() or 1)
+        top = 1.1 * self.losses.max() or 1
+        span = (-0.5, len(self.path) - 0.5), (-0.05 * top, top)
         curve = Plot("Loss at each step", "step", "loss", *span, height="short", wide=True)
         return [self.map(n), fit, curve.line(np.arange(n + 1), self.losses[: n + 1], dots=True)]
 

@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from studyapp.demos.kit import (
 )
 from studyapp.demos.neural_net import algorithm
 from studyapp.demos.neural_net.algorithm import Network
-from studyapp.demos.neural_net.drawing import KEY, Diagram, two_classes
+from studyapp.demos.neural_net.drawing import KEY, Diagram, corners, cut, two_classes
 
 SHAPES = {**toys.CLASS_SHAPES, "onehot": "Four fruits, one-hot", "numbered": "Four fruits, numbered"}
 ACTIVATIONS = {"tanh": "tanh", "relu": "ReLU", "sigmoid": "Sigmoid", "linear": "None (linear)"}
@@ -63,7 +63,7 @@ class _Plane:
     """Cases that are points, with two standardised inputs."""
 
     def __init__(self, p: Params) -> None:
-        self.data = two_classes(p.data or toys.labelled(p.shape, 60, 1))
+        self.data = two_classes(p.data or replace(toys.labelled(p.shape, 60, 1), axes=("x₁", "x₂")))
         self.targets, self.classes = self.data.labels, self.data.classes
         self.x = self.inputs(self.data.xy)
         self.case, self.name = 1, "the ringed point"
@@ -72,11 +72,19 @@ class _Plane:
         spread = self.data.xy.std(axis=0)
         return ((xy - self.data.xy.mean(axis=0)) / np.where(spread > 1e-9, spread, 1)).round(3)
 
-    def panel(self, network: Network, activation: str) -> Panel:
-        plot = Plot.around("What it predicts", self.data)
+    def panel(self, network: Network, activation: str, ringed: bool) -> Panel:
+        bends = len(network) > 1 and activation != "linear"
+        note = "Each dashed line is where one first-layer node's weighted sum is 0." * bends
+        plot = Plot.around("What it predicts", self.data, note=note)
         outputs = algorithm.forward(network, self.inputs(plot.grid(56)), activation)[-1]
-        plot.regions(outputs[:, 0] > 0.5).groups(self.data.xy, self.targets, self.classes)
-        return plot.ring(self.data.xy[self.case]).drag_points("data", self.data)
+        plot.regions(outputs[:, 0] > 0.5)
+        if bends:
+            box = corners(plot)
+            for weights in network[0].T:
+                ends = cut(box, algorithm.weighted_sum(self.inputs(box), weights))[1]
+                plot.line(*ends.T, colour=kit.INK, width=1, dash="dash", meta="decor")
+        plot.groups(self.data.xy, self.targets, self.classes).drag_points("data", self.data)
+        return plot.ring(self.data.xy[self.case]) if ringed else plot
 
 
 class _Fruits:
@@ -87,12 +95,13 @@ class _Fruits:
         self.targets, self.classes = PEELED, ("no", "yes")
         self.case, self.name = 1, f"“{FRUITS[1]}”"
 
-    def panel(self, network: Network, activation: str) -> Panel:
+    def panel(self, network: Network, activation: str, ringed: bool) -> Panel:
         outputs = algorithm.forward(network, self.x, activation)[-1][:, 0]
         rows: list[list[str | Cell]] = [
             [fruit, " ".join(map(num, x)), self.classes[t], Cell(num(y), "good" if (y > 0.5) == t else "bad")]
             for fruit, x, t, y in zip(FRUITS, self.x, self.targets, outputs, strict=True)
         ]
+        rows[self.case][0] = Cell(FRUITS[self.case], "focus" if ringed else "")
         return Table("Do you peel it?", ["Fruit", "Inputs", "Truth", "P(yes)"], rows)
 
 
@@ -158,7 +167,7 @@ class _Story:
             f"so it answers “{cases.classes[y > 0.5]}”."
         )
         question = Question(
-            f"For {cases.name}, the output node's weighted sum is {num(z)}. What does the network answer?",
+            f"For one case, the output node's weighted sum is {num(z)}. What does the network answer?",
             list(cases.classes),
             int(y > 0.5),
             verdict,
@@ -192,7 +201,7 @@ class _Story:
         curve.line(np.arange(epoch + 1), self.losses[: epoch + 1]).points(
             [epoch, min(self.losses[epoch], top)]
         )
-        return [diagram.nodes(texts), self.cases.panel(network, self.p.activation), curve]
+        return [diagram.nodes(texts), self.cases.panel(network, self.p.activation, bool(values)), curve]
 
 
 CODE = {

@@ -6,7 +6,7 @@ from studyapp.demos import kit
 from studyapp.demos.kit import Cell, Frame, Panel, Plot, Points, Question, Run, Scene, Table, Try, count, num
 from studyapp.demos.neural_net import algorithm
 from studyapp.demos.neural_net.algorithm import Lesson
-from studyapp.demos.neural_net.drawing import Diagram, factor, sum_of, two_classes
+from studyapp.demos.neural_net.drawing import Diagram, corners, cut, factor, sum_of, two_classes
 
 GATES = {"and": [0, 0, 0, 1], "or": [0, 1, 1, 1], "xor": [0, 1, 1, 0]}
 CORNERS = np.array([[0, 0], [0, 1], [1, 0], [1, 1]], dtype=float)
@@ -97,6 +97,7 @@ class _Story:
                 ["It rises", "It stays", "It falls"],
                 way,
                 f"{found}: {outcome}.",
+                tuple(x.tolist()),
             ),
         )
 
@@ -132,8 +133,7 @@ class _Story:
         xy = self.data.xy
         margin = 0.3 * np.ptp(xy, axis=0)
         plot = Plot.around("Cases and the line z = 0", self.data, xy - margin, xy + margin)
-        (left, right), (low, high) = (plot.layout[axis]["range"] for axis in ("xaxis", "yaxis"))
-        box = np.array([[left, low], [right, low], [right, high], [left, high]])
+        box = corners(plot)
         for group, sign in enumerate((-1, 1)):
             side, _ = _cut(box, sign * (weights if weights.any() else np.array([0, 0, -1])))
             tint = kit.colour(group)
@@ -180,16 +180,7 @@ class _Story:
 
 
 def _cut(box: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The corners of the part of the box where z > 0, and the ends of the line z = 0."""
-    z = box @ weights[:2] + weights[2]
-    corners, ends = [], []
-    for here, there in ((0, 1), (1, 2), (2, 3), (3, 0)):
-        if z[here] > 0:
-            corners.append(box[here])
-        if (z[here] > 0) != (z[there] > 0):
-            ends.append(box[here] + (box[there] - box[here]) * z[here] / (z[here] - z[there]))
-            corners.append(ends[-1])
-    return np.reshape(corners, (-1, 2)), np.reshape(ends, (-1, 2))
+    return cut(box, box @ weights[:2] + weights[2])
 
 
 CODE = {"step": "float(z > 0)", "sigmoid": "1 / (1 + np.exp(-z))", "tanh": "np.tanh(z)"}
@@ -215,6 +206,7 @@ SCENE = Scene(
     title="The perceptron",
     point="One neuron draws one straight line, and each error nudges that line.",
     conventions="A case is put in the second class when z > 0. Targets t are 0 and 1, or −1 and 1 for tanh. "
+    "Every activation uses the same rule, with no factor for the slope of f. "
     f"Cases come in order, and training stops as soon as all are right. The first {MOST_SHOWN} are shown.",
     params=Params,
     run=run,

@@ -56,9 +56,7 @@ def _frame(p: Params, latest: np.ndarray, curves: list[np.ndarray]) -> Frame:
             "only more samples can tell."
         )
     elif m < SAMPLES[-1]:
-        caption = (
-            f"Fresh noise gives {m} different curves. {found}  Both figures settle as samples are added."
-        )
+        caption = f"Fresh noise gives {m} different curves. {found} Both figures settle as samples are added."
     else:
         caption = (
             "Each thin curve is fitted to its own sample. "

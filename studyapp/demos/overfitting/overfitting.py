@@ -7,6 +7,9 @@ from studyapp.demos.kit import Frame, Plot, Points, Question, Run, Scene, Try, c
 from studyapp.demos.overfitting import algorithm, drawing, sample
 from studyapp.demos.overfitting.sample import EVERY_OTHER, Sample
 
+# Degrees up to this one are always tried, to tell whether a lower one underfits.
+AHEAD = 5
+
 
 @dataclass(frozen=True)
 class Params:
@@ -21,17 +24,20 @@ def run(p: Params) -> Run:
     data = sample.choose(p.data, sample.toy(p.n, p.noise, p.seed), least=4)
     training, validation = map(data.rows, EVERY_OTHER)
     sample.require_enough(training[0], p.degree)
-    fits = [algorithm.fit(*training, degree) for degree in range(p.degree + 1)]
-    errors = np.array([[algorithm.rmse(fit, *part) for part in (training, validation)] for fit in fits])
+    highest = max(p.degree, min(AHEAD, len(np.unique(training[0])) - 1))
+    fits = [algorithm.fit(*training, degree) for degree in range(highest + 1)]
+    scores = np.array([[algorithm.rmse(fit, *part) for part in (training, validation)] for fit in fits])
+    # A curve through every point misses them only by rounding.
+    errors = scores[: p.degree + 1].round(9)
     return Run(
-        [_frame(data, fit, errors) for fit in fits],
+        [_frame(data, fits[d], errors, _verdict(scores[:, 1], d)) for d in range(p.degree + 1)],
         kit.script(SCRIPT, points=data.points.xy, degree=p.degree),
         {"training": errors[:, 0], "validation": errors[:, 1]},
         first=p.degree,
     )
 
 
-def _frame(data: Sample, fit: np.ndarray, errors: np.ndarray) -> Frame:
+def _frame(data: Sample, fit: np.ndarray, errors: np.ndarray, verdict: str) -> Frame:
     degree = len(fit) - 1
     training, validation = errors[: degree + 1].T
     best = int(validation.round(9).argmin())
@@ -47,7 +53,7 @@ def _frame(data: Sample, fit: np.ndarray, errors: np.ndarray) -> Frame:
         f"Degree {degree}",
         f"With {count(degree + 1, 'coefficient')}, "
         f"the error is {num(training[-1])} on the training points and "
-        f"{num(validation[-1])} on validation points that the fit never saw. {_verdict(validation, best)}",
+        f"{num(validation[-1])} on validation points that the fit never saw. {verdict}",
         [picture, curves],
         [
             drawing.rmse_formula("train", training[-1], n - n // 2),
@@ -57,17 +63,20 @@ def _frame(data: Sample, fit: np.ndarray, errors: np.ndarray) -> Frame:
     )
 
 
-def _verdict(validation: np.ndarray, best: int) -> str:
-    if len(validation) == 1:
+def _verdict(validation: np.ndarray, degree: int) -> str:
+    best = int(validation.round(9).argmin())
+    if degree == 0:
         return "A flat line at the mean ignores x altogether."
-    if best == len(validation) - 1:
-        return "That is the best yet on new points: the simpler curves underfit."
-    if validation[-1] > 1.2 * validation[best] + 1e-9:
-        return (
-            f"Degree {best} did better on new points, so this curve overfits: "
-            "it follows quirks of the training points."
-        )
-    return f"On new points it gains nothing over degree {best}."
+    if degree == best:
+        return "No degree tried does better on new points."
+    if validation[degree] <= 1.2 * validation[best] + 1e-9:
+        return f"On new points that is close to the best, degree {best}."
+    if degree < best:
+        return f"Degree {best} does better on both, so this curve underfits: it is too stiff for the pattern."
+    return (
+        f"Degree {best} did better on new points, so this curve overfits: "
+        "it follows quirks of the training points."
+    )
 
 
 def _question(before: np.ndarray, after: np.ndarray) -> Question | None:

@@ -169,7 +169,8 @@ class _Story:
             else "is worse than no model"
         )
         r2 = (
-            rf"R^2 = 1 - \frac{{{num(ours.sse)}}}{{{num(theirs.sse)}}} = {num(1 - ours.sse / theirs.sse)}"
+            r"R^2 = 1 - \frac{\text{model's SSE}}{\text{benchmark's SSE}} "
+            rf"= 1 - \frac{{{num(ours.sse)}}}{{{num(theirs.sse)}}} = {num(1 - ours.sse / theirs.sse)}"
             if theirs.sse > 1e-12
             else ""
         )

@@ -53,7 +53,7 @@ class _Story:
         verdict = (
             "the lowest of all these penalties"
             if i == self.best
-            else f"and a {'stronger' if i < self.best else 'weaker'} penalty does at least as well"
+            else f"against {num(self.validation[self.best])} at the best λ, {plain(PENALTIES[self.best])}"
         )
         return Frame(
             f"Penalty λ = {plain(penalty)}",

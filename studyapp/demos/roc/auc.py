@@ -85,8 +85,8 @@ class _Story:
         top = rf"{wins} + {ties} / 2" if ties else wins
         return Frame(
             f"AUC = {num(auc)}",
-            f"Of {count(self.pairs.size, 'pair')}, the model has {wins:,} in the right order{tied}, "
-            "and their cells are the area under the curve. "
+            f"Of {count(self.pairs.size, 'pair')}, the model has {wins:,} in the right order{tied}. "
+            f"The right cells{', and half of the tied ones,' * bool(ties)} make up the area under the curve. "
             f"So a random positive outranks a random negative {percent(auc, 1)} of the "
             f"time{', if a coin settles ties' * bool(ties)}.",
             [
@@ -114,7 +114,7 @@ class _Story:
 
     def grid(self, done: int) -> Plot:
         p, n = self.pairs.shape
-        note = "Green cells are in the right order, red are wrong and grey are tied."
+        note = "A cell is a pair: right under the curve (green), wrong above it (red), or tied (grey)."
         plot = Plot(
             "Pairs and the ROC curve",
             "FPR: negatives, highest score first",

@@ -113,7 +113,7 @@ def _repair(scored: Cases, before: list[Bin], bins: int) -> Frame:
         [_strip(mended, bins), plot],
         [
             rf"\text{{new log-odds}} = {num(a, 2)} \times \text{{old}} "
-            rf"{'-' if b < 0 else '+'} {num(abs(b), 2)}",
+            rf"{'-' if b < 0 else '+'} {num(round(abs(b), 2), 2)}",
             rf"\text{{Brier}}\colon\ {old} \to {new}",
         ],
     )

@@ -165,7 +165,7 @@ class _Story:
             verdict = f"The model makes {count(whole - part, 'mistake')} in {count(whole, 'case')}."
             formulas.append(rf"\text{{Error rate}} = 1 - {num(part / whole)} = {num(1 - part / whole)}")
         if n == 1:
-            lead = ("only matches", "beats", "is worse than")[np.sign(self.sums[0][0] - part)]
+            lead = ("only matches", "beats", "falls short of")[np.sign(self.sums[0][0] - part)]
             verdict = (
                 f"That scores {percent(self.values[1], 1)}, "
                 f"so the model's {percent(self.values[0], 1)} {lead} it."
@@ -173,7 +173,8 @@ class _Story:
         prompt = (
             "What accuracy does the naive rule get?" if n == 1 else f"What is the {measure.name.lower()}?"
         )
-        why = f"It is {measure.top} / ({measure.bottom}) = {part}/{whole}."
+        bottom = f"({measure.bottom})" if "+" in measure.bottom else measure.bottom
+        why = f"It is {measure.top} / {bottom} = {part}/{whole}."
         return Frame(
             measure.name,
             f"{measure.meaning} {verdict}",

@@ -36,7 +36,7 @@ def split(cases: Cases, cutoff: float, counts: Counts, flipped: bool = False) ->
     plot = strip(
         cases,
         "Drag the cutoff",
-        f"Cases {'left' if flipped else 'right'} of the cutoff are called positive. "
+        f"Cases {'left' if flipped else 'on or right'} of the cutoff are called positive. "
         "Red corners are mistakes.",
     )
     low, high = cases.span

@@ -57,7 +57,7 @@ class _Story:
         )
         return Frame(
             f"The top {percent(share)}",
-            f"{caption} Decile {tenth} alone holds {here}, "
+            f"{caption} Decile {tenth} alone holds {here} of the {self.positives}, "
             f"against {num(self.positives / 10, 1)} in an average tenth.",
             [self.chart(tenth), self.deciles(tenth)],
             [

@@ -46,7 +46,10 @@ def run(p: Params) -> Run:
         even = algorithm.break_even(costs)
         plot.line([even, even], [min(0, curve.min()), curve.max()], "Break-even", kit.MUTED, 1.5, "dash")
         alarm, miss = num(p.fp - p.tn), num(p.fn - p.tp)
-        formulas.append(rf"\text{{break-even}} = \frac{{{alarm}}}{{{alarm} + {miss}}} = {num(even)}")
+        formulas.append(
+            r"\text{break-even} = \frac{\text{alarm}}{\text{alarm + miss}}"
+            rf" = \frac{{{alarm}}}{{{alarm} + {miss}}} = {num(even)}"
+        )
     frame = Frame(
         f"Cutoff {num(p.cutoff)}",
         f"With {count(now.fn, 'miss', 'misses')} (FN) and {count(now.fp, 'false alarm')} (FP), "

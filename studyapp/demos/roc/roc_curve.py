@@ -47,8 +47,10 @@ class _Story:
         self.rival = algorithm.roc(cases.rival(scored), actual) if scorer == "two" else None
 
     def crossing(self, n: int) -> np.ndarray:
+        """The places of the cases that the cutoff passes in this step, from the one that it stops at."""
         scores = self.cases.scores
-        return self.cases.places[(scores >= self.cutoffs[n]) & (scores < self.cutoffs[max(n - 1, 0)])]
+        places = self.cases.places[(scores >= self.cutoffs[n]) & (scores < self.cutoffs[max(n - 1, 0)])]
+        return places[places[:, 0].argsort(kind="stable")]
 
     def frame(self, n: int) -> Frame:
         now = self.counts[n]
@@ -92,7 +94,7 @@ class _Story:
                 f"which on average lands on ({p}, {p})."
             )
         return (
-            f"{move} It now catches {now.tp} of {count(now.tp + now.fn, 'positive')}, "
+            f"{move} The model now catches {now.tp} of {count(now.tp + now.fn, 'positive')}, "
             f"at the price of {count(now.fp, 'false alarm')}."
         )
 
@@ -139,7 +141,11 @@ class _Story:
     def curve(self, n: int) -> Plot:
         done, now = self.stops[n] + 1, self.counts[n]
         plot = drawing.square(
-            "ROC curve", "false positive rate (FPR)", "true positive rate (TPR)", "Guessing"
+            "ROC curve",
+            "false positive rate (FPR)",
+            "true positive rate (TPR)",
+            "Guessing",
+            f"The area under the model's whole curve, its AUC, is {num(self.auc)}.",
         )
         plot.line(self.fpr, self.tpr, "", width=1.5, opacity=0.4)
         plot.line(self.fpr[:done], self.tpr[:done], "Model", width=3, fill="tozeroy")

@@ -122,7 +122,7 @@ class _Story:
         leave = f"{count(now.censored, 'case')} {'is' if now.censored == 1 else 'are'} censored"
         if now.events:
             caption = (
-                f"With {count(now.at_risk, 'case')} at risk, the event comes to {now.events}, "
+                f"Of {count(now.at_risk, 'case')} at risk, {count(now.events, 'has', 'have')} the event, "
                 "so the curve keeps "
                 f"{now.at_risk - now.events}/{now.at_risk} of its height."
                 + f" Then {leave}."
@@ -167,8 +167,10 @@ class _Story:
         )
         lesson = "It drops at events only, and a censored case counts as at risk until it leaves."
         if self.is_wrong:
-            proper = "it is never reached" if right is None else f"it is {num(right)}"
-            lesson = f"But the censored cases were mishandled. With them kept while watched, {proper}."
+            proper = "they keep S above 0.5" if right is None else f"they make it {num(right)}"
+            lesson = (
+                f"But the censored cases were mishandled. Kept for as long as they were watched, {proper}."
+            )
         factors = [
             rf"\tfrac{{{step.at_risk - step.events}}}{{{step.at_risk}}}" for step in self.steps if step.events
         ]
