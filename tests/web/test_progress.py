@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from studyapp.models import Card, CardState, Exam, Learner, Note, Review
-from studyapp.reads import progress
+from studyapp.reads import history, progress
 from studyapp.reads.scope import scope
 from studyapp.scheduling import fit
 from studyapp.scheduling.log import replay
@@ -219,3 +219,9 @@ def test_a_better_fit_is_adopted_and_can_be_taken_back(client, transactional_db)
     assert "Kept" in finished()
     assert "taken back" in finished(back="")
     assert (Learner.objects.get().parameters, state_of(learner, cards[0]).progress) == ([], before)
+
+
+def test_a_long_log_is_fitted_on_whole_histories_of_some_cards(learner, monkeypatch):
+    give_forgetful_history(learner, make_cards(learner, 10))
+    monkeypatch.setattr(history, "MOST_FITTED_ANSWERS", 40)
+    assert [len(each) for each in history.histories(learner)] == [6] * 5
