@@ -13,6 +13,15 @@ from tests.chromium import chromium
 from tests.site import Site
 
 WIDTH, HEIGHT = 480, 300
+# Scenes that are known by their second plot.
+SECOND = {
+    "calibration",
+    "dendrogram",
+    "hierarchical-clustering",
+    "learning-curve",
+    "roc-curve",
+    "survival-analysis",
+}
 
 
 def main() -> None:
@@ -22,19 +31,22 @@ def main() -> None:
             for scene in demo.scenes:
                 if scene.slug in sys.argv[1:] or not sys.argv[1:]:
                     page.goto(f"/demos/{demo.slug}/?scene={scene.slug}")
-                    (paths.BUNDLED / "static" / "gallery" / f"{scene.slug}.webp").write_bytes(_picture(page))
+                    (paths.BUNDLED / "static" / "gallery" / f"{scene.slug}.webp").write_bytes(
+                        _picture(page, int(scene.slug in SECOND))
+                    )
 
 
-def _picture(page: Page) -> bytes:
-    """The first plot, or else the first table, redrawn at the picture's size."""
+def _picture(page: Page, index: int) -> bytes:
+    """A plot, or else a table, redrawn at the picture's size."""
     expect(page.locator(".panels")).to_have_attribute("aria-busy", "false", timeout=120_000)
     plots = page.locator(".panel-body:has(.canvas)")
-    panel = (plots if plots.count() else page.locator(".panel-body")).first
+    panel = (plots if plots.count() else page.locator(".panel-body")).nth(index)
     panel.evaluate(
         """async (node, [width, height]) => {
           const canvas = node.querySelector(".canvas");
           const frame = document.createElement("div");
-          frame.style = `position: fixed; inset: 0 auto auto 0; z-index: 99; width: ${width}px; height: ${height}px; overflow: hidden; background: #fff`;
+          frame.style = `position: fixed; inset: 0 auto auto 0; z-index: 99; overflow: hidden;
+            width: ${width}px; height: ${height}px; background: #fff`;
           document.body.append(frame);
           if (!canvas) return frame.append(node);
           const layout = { ...canvas.layout, width, height, showlegend: false };

@@ -1,6 +1,7 @@
 // A problem on its own page: its hints, its voice and its demo.
 import { parts } from "../dom.js";
 import { shortcut } from "../keys.js";
+import { Beside } from "../study/beside.js";
 import { Voice } from "../study/voice.js";
 import { Answers } from "./answers.js";
 
@@ -10,7 +11,7 @@ const root = document.querySelector("#practice");
 const ui = parts(root);
 const voice = new Voice(ui.speak, (message) => (ui.notice.textContent = message));
 const answers = new Answers(root.querySelector(".work"), () => voice.stop());
-let focusBefore;
+const beside = new Beside(ui);
 
 const actions = {
   hint() {
@@ -21,23 +22,8 @@ const actions = {
     ui.hint.disabled = !after;
   },
   speak: (wasSpeaking) => wasSpeaking || voice.speakText(answers.spoken, { markup: "markdown" }),
-  demo() {
-    if (!ui.beside.hidden) return actions.close();
-    focusBefore = document.activeElement;
-    ui.scene.innerHTML = '<p class="muted">Starting the demo…</p>';
-    ui.beside.hidden = false;
-    ui.demo.ariaPressed = "true";
-    ui.beside.focus({ preventScroll: true });
-    htmx.ajax("GET", root.dataset.scene, { source: ui.scene, target: ui.scene });
-  },
-  close() {
-    if (ui.beside.hidden) return;
-    htmx.trigger(ui.scene, "htmx:abort");
-    ui.beside.hidden = true;
-    ui.scene.replaceChildren();
-    ui.demo.ariaPressed = "false";
-    focusBefore.focus({ preventScroll: true });
-  },
+  demo: () => (ui.beside.hidden ? beside.open(root.dataset.scene) : beside.close()),
+  close: () => beside.close(),
   another: () => location.assign(location.pathname),
 };
 

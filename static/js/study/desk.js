@@ -2,6 +2,7 @@
 import { parts } from "../dom.js";
 import { openEditor } from "../editor.js";
 import { shortcut } from "../keys.js";
+import { Beside } from "./beside.js";
 import { CardView } from "./card.js";
 import { Voice } from "./voice.js";
 
@@ -35,6 +36,7 @@ export class Desk {
     this.ui = parts(this.root);
     this.mode = mode;
     this.view = new CardView(this.ui);
+    this.beside = new Beside(this.ui);
     this.voice = new Voice(this.ui.speak, (message) => this.say(message));
     this.autoRead = this.root.dataset.autoRead;
     document.addEventListener("keydown", (event) => this.onKey(event));
@@ -52,7 +54,7 @@ export class Desk {
   show(card, notice = "") {
     const { ui } = this;
     this.voice.stop();
-    this.closeDemo();
+    this.beside.close();
     ui.card.hidden = ui.aids.hidden = !card;
     ui.finished.hidden = Boolean(card);
     if (card) this.view.show(card);
@@ -111,9 +113,9 @@ export class Desk {
       point: () => view.point(),
       explain: () => view.explain(),
       speak: () => wasSpeaking || this.speak(),
-      demo: () => (this.ui.beside.hidden ? this.openDemo(card.demo) : this.closeDemo()),
+      demo: () => (this.ui.beside.hidden ? this.openDemo(card.demo) : this.beside.close()),
       edit: () => card.editable && openEditor(card.id),
-      close: () => this.closeDemo(),
+      close: () => this.beside.close(),
       keys: () => this.ui.keys.showModal(),
     };
     this.mode.before?.(action);
@@ -123,24 +125,8 @@ export class Desk {
   }
 
   openDemo(address) {
-    const { beside, scene, demo } = this.ui;
-    if (!address) return this.say("No demo fits this card. If one should, press E and choose its concept.");
-    this.focusBefore = document.activeElement;
-    scene.innerHTML = '<p class="muted">Starting the demo…</p>';
-    beside.hidden = false;
-    demo.ariaPressed = "true";
-    beside.focus({ preventScroll: true });
-    htmx.ajax("GET", address, { source: scene, target: scene });
-  }
-
-  closeDemo() {
-    const { beside, scene, demo } = this.ui;
-    if (beside.hidden) return;
-    htmx.trigger(scene, "htmx:abort");
-    beside.hidden = true;
-    scene.replaceChildren();
-    demo.ariaPressed = "false";
-    this.focusBefore.focus({ preventScroll: true });
+    if (address) this.beside.open(address);
+    else this.say("No demo fits this card. If one should, press E and choose its concept.");
   }
 
   onKey(event) {
