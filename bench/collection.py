@@ -32,9 +32,10 @@ OUR_PAST = f"""
 UPDATE studyapp_learner SET reviews_per_day = 9999, new_per_day = 9999;
 UPDATE studyapp_cardstate SET phase = 2, stability = 30, difficulty = 5, reps = 10, version = 10,
   last_day = date('now', '-30 days'), due = datetime('now', (card_id / 5 % 50 - 1) || ' days') WHERE card_id % 5;
-INSERT INTO studyapp_review (learner_id, card_id, key, event, at, day, rating, duration_ms, hints, undone, was, phase, step)
-  SELECT 1, id, lower(hex(randomblob(16))), 0, datetime('now', -30 * n || ' days'), date('now', -30 * n || ' days'),
-  3, 4000, 0, 0, 2, 2, 0 FROM {TEN} CROSS JOIN studyapp_card;
+INSERT INTO studyapp_review
+  (learner_id, card_id, key, at, day, event, rating, duration_ms, hints, undone, late, was, phase, step)
+  SELECT 1, id, lower(hex(randomblob(16))), datetime('now', (-30 * n) || ' days'),
+  date('now', (-30 * n) || ' days'), 0, 3, 4000, 0, 0, 0, 2, 2, 0 FROM {TEN} CROSS JOIN studyapp_card;
 """
 ANKI_PAST = [
     "UPDATE cards SET type = 2, queue = 2, ivl = 30, factor = 2500, reps = 10, due = due / 5 % 50 - 1 WHERE due % 5",

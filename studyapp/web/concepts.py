@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from studyapp.concepts.catalogue import TOPICS, concepts
 from studyapp.concepts.check import CHECKED
-from studyapp.reads import access, queue
+from studyapp.reads import access, agenda
 from studyapp.reads.scope import scope
 from studyapp.web.request import Request
 
@@ -30,7 +30,7 @@ def concept(request: Request, slug: str) -> HttpResponse:
     context = {
         "concept": found,
         "scope": chosen,
-        "queue": queue.queue(request.learner, chosen.states, timezone.now(), size=0),
+        "queue": agenda.today(request.learner, chosen, timezone.now(), size=0),
         "checked": CHECKED,
         "first": [concepts()[name] for name in found.first],
         "next": [each for each in concepts().values() if slug in each.first],

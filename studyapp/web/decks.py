@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 
 from studyapp.concepts.check import CHECKED
 from studyapp.models import Deck
-from studyapp.reads import access, queue
+from studyapp.reads import access, agenda
 from studyapp.reads.decks import tree
 from studyapp.reads.scope import scope
 from studyapp.services import bin as bins
@@ -45,7 +45,7 @@ def deck(request: Request, deck_id: int) -> HttpResponse:
         "scope": chosen,
         "editable": access.may_change(learner, chosen.deck),
         "branch": tree(learner, now, chosen.deck)[0],
-        "queue": queue.queue(learner, chosen.states, now, size=0),
+        "queue": agenda.today(learner, chosen, now, size=0),
         "page": Paginator(listed.order_by("position"), 50).get_page(request.GET.get("page")),
         "flagged": flagged.count(),
         "checked": CHECKED,

@@ -11,7 +11,7 @@ from tests.making import grade, import_text, make_cards
 def test_a_plan_is_made_and_its_day_studied_to_the_end(page, learner):
     make_cards(learner, 12)
     page.goto("/")
-    page.get_by_role("link", name="Plan for an exam").click()
+    page.get_by_role("link", name="Exam plan").click()
     page.get_by_label("Date", exact=True).fill(str(learner.day(timezone.now()) + timedelta(8)))
     page.get_by_label("Capitals").check()
     page.get_by_label("Unit").select_option("answers")

@@ -132,7 +132,7 @@ class Round {
 
   demo() {
     const { desk, card } = this;
-    if (!this.ui.beside.hidden) desk.closeDemo();
+    if (!this.ui.beside.hidden) desk.beside.close();
     else if (card.demo && !this.result) desk.say(LOCKED);
     else desk.openDemo(card.demo);
   }
