@@ -172,4 +172,4 @@ def test_the_quiz_asks_only_about_points_that_are_clearly_nearest_to_one_centre(
 
 def test_a_few_points_get_the_table_of_distances():
     table = run(k_means.SCENE, k=2, data="0,0\n3,4\n6,8", centres="0,0; 6,8").frames[1].panels[2]
-    assert [(cell.value, cell.tone) for cell in table.rows[1]] == [("(3, 4)", ""), ("5", 0), ("5", "")]
+    assert [(cell.value, cell.tone) for cell in table.rows[1]] == [("(3,\xa04)", ""), ("5", 0), ("5", "")]

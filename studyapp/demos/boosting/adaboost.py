@@ -198,7 +198,7 @@ class _Story:
         working = " + ".join(map(num, terms)).replace("+ −", "- ")
         winner = self.data.classes[int(algorithm.decide(says.sum()) < 0)]
         return [
-            rf"\text{{ringed: }} {working}" + f" = {num(says.sum())}" * (len(says) > 1),
+            rf"\text{{ringed: }} {working}" + rf" \approx {num(says.sum())}" * (len(says) > 1),
             kit.tex(f"so the vote says {winner[:20]}"),
         ]
 

@@ -175,7 +175,7 @@ SCENE = Scene(
     slug="bagging",
     title="Bagging",
     point="Each tree learns from its own bootstrap sample, and has its own quirks. "
-    "The vote keeps what they share and drops the quirks.",
+    "The vote keeps what they share and outvotes most of the quirks.",
     conventions="A bootstrap sample is n draws with replacement. Points that it misses are out of bag. "
     "A tied vote goes to the first class. "
     "In the built-in data, 5% of the labels are wrong, among the 400 test points too.",

@@ -169,7 +169,10 @@ class _Story:
                 n - 1,
                 step.children,
                 Table(
-                    "The children", ["From", "Chromosome"], rows, "A child with one parent is a plain copy."
+                    "The children",
+                    ["From", "Chromosome"],
+                    rows,
+                    "A child with one parent is a plain copy." * bool((step.cuts == BITS).any()),
                 ),
             ),
             formulas,
@@ -232,7 +235,12 @@ class _Story:
         ground.traces += self.ground
         places, copies = np.unique(algorithm.decode(population), return_counts=True)
         texts = [f"×{each}" * int(each > 1) for each in copies]
-        ground.points(np.column_stack([places, self.fitness(EVERY_CHROMOSOME[places])]), size=11, texts=texts)
+        ground.points(
+            np.column_stack([places, self.fitness(EVERY_CHROMOSOME[places])]),
+            size=11,
+            texts=texts,
+            textposition="middle left",
+        )
         progress = Plot(
             "Fitness by generation",
             "generation",

@@ -134,7 +134,7 @@ class _Story:
         sizes = np.bincount(now.labels, minlength=self.k)
         j = int(np.where(sizes > 0, shifts, -1).argmax())
         total = self.data.xy[now.labels == j].sum(axis=0)
-        plot = self.picture(now.means, now).segments(now.centres, now.means, kit.INK, 2, dash="dot")
+        plot = self.picture(now.means, now)
         empty = "".join(f" Centre {c + 1} has no points, so it stays." for c in np.flatnonzero(sizes == 0))
         farthest = f"Centre {j + 1} moves farthest, by {num(shifts[j], 2)}."
         question = Question(
@@ -194,6 +194,7 @@ class _Story:
         else:
             drawing.draw_regions(plot, now.centres)
             drawing.draw_members(plot, self.data.xy, now.labels, centres)
+            plot.segments(now.centres, centres, kit.INK, 2, dash="dot")
         drawing.draw_centres(plot, centres)
         if self.movable:
             plot.drag_points("data", self.data)
@@ -226,7 +227,7 @@ class _Story:
 
 
 def _place(xy: np.ndarray) -> str:
-    return f"({num(xy[0], 2)}, {num(xy[1], 2)})"
+    return f"({num(xy[0], 2)},\N{NO-BREAK SPACE}{num(xy[1], 2)})"
 
 
 def _minus(a: float, b: float) -> str:
