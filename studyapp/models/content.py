@@ -1,5 +1,6 @@
 """What is studied: Deck → Note → Card. Nothing here belongs to one learner's progress."""
 
+from operator import attrgetter
 from typing import Any
 
 from django.db import models
@@ -10,6 +11,7 @@ from studyapp.text.content import Content, Kind, Markup, Sides
 
 CONTENT_FIELDS = ("front", "back", "hint", "markup", "kind", "custom", "spoken_front", "spoken_back")
 LEVELS = "::"
+_content_values = attrgetter(*CONTENT_FIELDS)
 
 
 class Deck(models.Model):
@@ -69,7 +71,7 @@ class Note(models.Model):
     terms = models.TextField(blank=True)
 
     uid = models.CharField(max_length=200, blank=True)
-    # The deck name and the file that it was imported from. Re-import looks for it by these, wherever it moved.
+    # The deck name and the file that it came from. Re-import looks for it by these, wherever it moved.
     source = models.CharField(max_length=500, blank=True)
     source_file = models.CharField(max_length=255, blank=True)
     # Its content before the learner first changed it: what re-import compares with, and what can be restored.
@@ -96,9 +98,7 @@ class Note(models.Model):
 
     @content.setter
     def content(self, content: Content) -> None:
-        for name, value in content_fields(content).items():
-            setattr(self, name, value)
-        self.terms = terms.of_content(content)
+        self.__dict__.update(content_fields(content), terms=terms.of_content(content))
 
     @property
     def imported(self) -> Content:
@@ -149,15 +149,15 @@ class Media(models.Model):
 
 
 def content_fields(content: Content) -> dict[str, Any]:
-    custom = {str(ordinal): list(sides) for ordinal, sides in content.custom.items()}
-    return {name: getattr(content, name) for name in CONTENT_FIELDS} | {"custom": custom or None}
+    fields = dict(zip(CONTENT_FIELDS, _content_values(content), strict=True))
+    fields["custom"] = {str(ordinal): list(sides) for ordinal, sides in content.custom.items()} or None
+    return fields
 
 
 def content_from(fields: dict[str, Any]) -> Content:
     custom = {int(ordinal): Sides(*sides) for ordinal, sides in (fields["custom"] or {}).items()}
-    return Content(
-        **fields | {"markup": Markup(fields["markup"]), "kind": Kind(fields["kind"]), "custom": custom}
-    )
+    typed: dict[str, Any] = {"markup": Markup(fields["markup"]), "kind": Kind(fields["kind"])}
+    return Content(**fields | typed | {"custom": custom})
 
 
 def tags_field(tags: tuple[str, ...] | list[str]) -> str:

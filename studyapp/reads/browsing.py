@@ -12,18 +12,21 @@ from studyapp.scheduling.days import due_by
 from studyapp.scheduling.progress import Phase
 
 FILTERS = ("q", "deck", "concept", "tag", "only")
+FIRST_HITS = 500
 KINDS = {"due": "Due", "new": "Not seen yet", "flagged": "Flagged", "suspended": "Suspended"}
 
 
-def cards(learner: Learner, filters: Mapping[str, str], now: datetime) -> QuerySet[Card]:
+def cards(learner: Learner, filters: Mapping[str, str], now: datetime, first_hits: int = 0) -> QuerySet[Card]:
     decks = list(access.decks(learner).only("name", "owner"))
     if chosen := filters.get("deck"):
         tops = [deck for deck in decks if str(deck.pk) == chosen]
         decks = [deck for deck in decks if any(top.holds(deck) for top in tops)]
-    # With the sum, the database walks cards in the order shown and stops at a full page, instead of sorting all.
+    # With the sum, the database walks cards in the order shown and stops at a full page, with no sort.
     found = Card.objects.alias(home=F("deck") + 0).filter(home__in=[deck.pk for deck in decks])
     if words := filters.get("q"):
-        found = found.filter(note__in=search.note_ids(words) or Note.objects.filter(search.matching(words)))
+        found = found.filter(
+            note__in=search.note_ids(words, first_hits) or Note.objects.filter(search.matching(words))
+        )
     if concept := filters.get("concept"):
         found = found.filter(note__concept=concept)
     if tag := filters.get("tag", "").lstrip("#"):
@@ -31,8 +34,14 @@ def cards(learner: Learner, filters: Mapping[str, str], now: datetime) -> QueryS
     return found.filter(_of_kind(learner, filters.get("only", ""), now)).order_by("note_id", "ordinal")
 
 
-def suspended(learner: Learner) -> Exists:
-    return _has_state(learner, suspended=True)
+def page(learner: Learner, filters: Mapping[str, str], now: datetime, start: int, size: int) -> list[Card]:
+    def among(first_hits: int) -> list[Card]:
+        found = cards(learner, filters, now, first_hits).select_related("note", "deck")
+        return list(found.annotate(suspended=_has_state(learner, suspended=True))[start : start + size])
+
+    # A common word has very many hits, and the first of them usually fill the page.
+    quick = among(start + FIRST_HITS) if "q" in filters else []
+    return quick if len(quick) == size else among(0)
 
 
 def _of_kind(learner: Learner, kind: str, now: datetime) -> Q | Exists:
@@ -44,7 +53,7 @@ def _of_kind(learner: Learner, kind: str, now: datetime) -> Q | Exists:
         case "flagged":
             return Q(note__flags__isnull=False)
         case "suspended":
-            return suspended(learner)
+            return _has_state(learner, suspended=True)
     return Q()
 
 

@@ -116,11 +116,11 @@ class Piles:
     """Takes cards from queries, one of each note a day: a card would give its sibling's answer away."""
 
     def __init__(self, notes: dict[int, int] | None, size: int) -> None:
-        self.notes, self.examined = notes, max(size, EXAMINED)
+        self.notes, self.size = notes, size
 
     def take(self, states: QuerySet[CardState], room: int = 10**9) -> Pile:
-        first: list[Waiting] = []
-        wanted, read = min(room, self.examined), 0
+        first: list[tuple[int, int]] = []
+        wanted, read = min(room, max(self.size, EXAMINED)), 0
         while len(first) < wanted:
             window = wanted + max(10, 3 * read)
             rows = list(states.values_list("card", "version", "card__note")[read : read + window])
@@ -129,11 +129,12 @@ class Piles:
                     break
                 read += 1
                 if self.notes is None or self.notes.setdefault(note, card) == card:
-                    first.append(Waiting(card, version))
+                    first.append((card, version))
             if len(rows) < window and len(first) < wanted:
-                return Pile(first, len(first))
-        more = states.order_by()[read : read + room - wanted].count() if room > wanted else 0
-        return Pile(first, len(first) + more)
+                break
+        beyond = len(first) == wanted < room
+        more = states.order_by()[read : read + room - wanted].count() if beyond else 0
+        return Pile([Waiting(*each) for each in first[: self.size]], len(first) + more)
 
 
 def _reviews(

@@ -18,12 +18,14 @@ def matching(words: str) -> Q:
     return Q(front__contains=words) | Q(back__contains=words)
 
 
-def note_ids(words: str) -> RawSQL | None:
+def note_ids(words: str, first: int = 0) -> RawSQL | None:
+    """All that match, or only the `first` so many."""
     # Terms hold only letters and digits, so they can't break out of their quotes.
     if not (wanted := terms.of_query(words[:LONGEST_QUERY])):
         return None
+    limit = f" ORDER BY 1 LIMIT {first:d}" if first else ""
     if connection.vendor == "sqlite":
         sql = "SELECT rowid FROM studyapp_note_search WHERE studyapp_note_search MATCH %s"
-        return RawSQL(sql, [" ".join(f'"{term}"*' for term in wanted)])
+        return RawSQL(sql + limit, [" ".join(f'"{term}"*' for term in wanted)])
     sql = "SELECT id FROM studyapp_note WHERE array_to_tsvector(string_to_array(terms, ' ')) @@ %s::tsquery"
-    return RawSQL(sql, [" & ".join(f"'{term}':*" for term in wanted)])
+    return RawSQL(sql + limit, [" & ".join(f"'{term}':*" for term in wanted)])

@@ -1,16 +1,33 @@
-"""Inserts for very many rows. The ORM's own spend ten times longer preparing values than the database does."""
+"""Inserts for very many rows. The ORM's spend ten times longer preparing values than the database does."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain, islice
 from operator import attrgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import connections, models
 from django.db.models import F, Model, QuerySet, Value
+from django.db.models.base import ModelState
+
+M = TypeVar("M", bound=Model)
 
 # Below the 32,766 that SQLite allows in a statement.
 MOST_VALUES = 20_000
 AS_THEY_ARE = (models.CharField, models.TextField, models.IntegerField, models.FloatField, models.ForeignKey)
+
+
+def new(model: type[M], **values: Any) -> M:
+    """An unsaved object, without the constructor's checks and signals. Name a relation by its id's field."""
+    made = model.__new__(model)
+    made.__dict__.update(_defaults(model), **values, _state=ModelState())
+    return made
+
+
+@cache
+def _defaults(model: type[Model]) -> dict[str, Any]:
+    assert not any(callable(field.default) for field in model._meta.concrete_fields if field.has_default())
+    return {field.attname: field.get_default() for field in model._meta.concrete_fields}
 
 
 def create(objects: Sequence[Model]) -> None:
@@ -45,7 +62,10 @@ def insert(
 
 
 def derive(model: type[Model], source: QuerySet[Any], **taken: str) -> None:
-    """A row for each of `source`, unless it exists. `taken` maps fields to the source's; the rest get defaults."""
+    """A row for each of `source`, unless it exists.
+
+    `taken` maps fields to the source's; the rest get defaults.
+    """
     given = {
         field: F(taken[field.name]) if field.name in taken else Value(field.get_default(), field)
         for field in model._meta.concrete_fields

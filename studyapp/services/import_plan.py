@@ -13,7 +13,7 @@ from studyapp.formats.notes import ParsedNote, Reading
 from studyapp.models import CardState, Deck, Learner, Note
 from studyapp.models.content import content_fields, tags_field
 from studyapp.reads import access
-from studyapp.services import annotations, matching
+from studyapp.services import annotations, bulk, matching
 from studyapp.services.decks import tidy_name
 from studyapp.text.content import Content
 
@@ -44,7 +44,8 @@ class Row:
 
     @property
     def ordinals(self) -> list[int]:
-        return [card.ordinal for card in self.parsed.cards] or self.note.content.ordinals()
+        content = self.note.content if self.note.original else self.parsed.content
+        return [card.ordinal for card in self.parsed.cards] or content.ordinals()
 
 
 @dataclass
@@ -110,8 +111,8 @@ def compare(plan: Plan, notes: QuerySet[Note], corrections: Mapping[int, Content
         found = matching.match([row.parsed for row in deck.rows], [row.file for row in deck.rows], free)
         taken.update(note.pk for note in found.values())
         for index, row in enumerate(deck.rows):
-            if note := found.get(index):
-                _renew(row, note, plan)
+            if index in found:
+                _renew(row, found[index], plan)
             else:
                 _add(row, deck.name)
             if (corrected := corrections.get(row.number)) and corrected != row.note.content:
@@ -132,8 +133,10 @@ def _with_uid(plan: Plan, notes: QuerySet[Note]) -> dict[str, list[Note]]:
 
 def _add(row: Row, deck_name: str) -> None:
     parsed = row.parsed
-    row.note = Note(content=parsed.content, tags=tags_field(parsed.tags), uid=parsed.uid[:200])
-    row.note.source, row.note.source_file = deck_name, row.file
+    row.note = bulk.new(
+        Note, tags=tags_field(parsed.tags), uid=parsed.uid[:200], source=deck_name, source_file=row.file
+    )
+    row.note.content = parsed.content
     _take_authors_link(row)
 
 

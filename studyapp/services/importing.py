@@ -97,7 +97,9 @@ def _new_cards(learner: Learner, deck: Deck, rows: Sequence[Row]) -> Iterator[Ca
         for ordinal in row.ordinals:
             if (name := elsewhere.get(ordinal, "")) not in homes:
                 homes[name] = decks.named(learner, name)
-            yield Card(note_id=row.note.pk, deck_id=homes[name].pk, ordinal=ordinal, position=position)
+            yield bulk.new(
+                Card, note_id=row.note.pk, deck_id=homes[name].pk, ordinal=ordinal, position=position
+            )
             position += cards.GAP
 
 

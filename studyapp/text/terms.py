@@ -4,7 +4,7 @@ import html
 import re
 import unicodedata
 
-from studyapp.text.content import Content, Markup
+from studyapp.text.content import Content, Kind, Markup
 
 # PostgreSQL limits a term's length and their total.
 LONGEST_TERM = 40
@@ -25,7 +25,9 @@ def of_content(content: Content) -> str:
     text = "\n".join([content.front, content.back, content.hint, *map("\n".join, content.custom.values())])
     if content.markup == Markup.HTML:
         text = html.unescape(_TAG.sub(" ", _INLINE_TAG.sub("", text)))
-    return " ".join(_terms(_MARK.sub(" ", text))[:MOST_TERMS])
+    if content.markup != Markup.PLAIN or content.kind == Kind.CLOZE:
+        text = _MARK.sub(" ", text)
+    return " ".join(_terms(text)[:MOST_TERMS])
 
 
 def of_query(query: str) -> list[str]:

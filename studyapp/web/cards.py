@@ -27,9 +27,7 @@ DONE = {"suspend": "Suspended", "resume": "Resumed", "tag": "Tagged", "untag": "
 
 def browse(request: Request) -> HttpResponse:
     learner, filters, start = request.learner, _filters(request), number(request.GET.get("from"))
-    found = browsing.cards(learner, filters, timezone.now())
-    listed = found.annotate(suspended=browsing.suspended(learner)).select_related("note", "deck")
-    cards = list(listed[start : start + PAGE + 1])
+    cards = browsing.page(learner, filters, timezone.now(), start, PAGE + 1)
     context = {
         "filters": filters,
         "query": urlencode(filters),
