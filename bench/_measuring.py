@@ -35,7 +35,10 @@ def against(ratio: float, most: float) -> list[str]:
 
 
 def write_cards(path: Path, count: int) -> list[str]:
-    """Cards of made-up words in Zipf's proportions, a tenth of them on our subject. Gives the words, commonest first."""
+    """Cards of made-up words in Zipf's proportions, a tenth of them on our subject.
+
+    Gives the words, commonest first.
+    """
     rng = random.Random(1)
     syllables = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
     words = list(dict.fromkeys("".join(rng.choices(syllables, k=rng.randint(2, 4))) for _ in range(30_000)))

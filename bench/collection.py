@@ -26,21 +26,23 @@ metadata = collection.get_csv_metadata(path=sys.argv[2], delimiter=CsvMetadata.C
 collection.import_csv(ImportCsvRequest(path=sys.argv[2], metadata=metadata))
 collection.close()
 """
-# In both: four cards in five have been studied, and fall due over the next 50 days. Ten reviews for every card.
+# In both: four cards in five have been studied, and fall due over the next 50 days. Ten reviews a card.
 TEN = "(SELECT value AS n FROM json_each('[1,2,3,4,5,6,7,8,9,10]'))"
 OUR_PAST = f"""
 UPDATE studyapp_learner SET reviews_per_day = 9999, new_per_day = 9999;
 UPDATE studyapp_cardstate SET phase = 2, stability = 30, difficulty = 5, reps = 10, version = 10,
-  last_day = date('now', '-30 days'), due = datetime('now', (card_id / 5 % 50 - 1) || ' days') WHERE card_id % 5;
+  last_day = date('now', '-30 days'), due = datetime('now', (card_id / 5 % 50 - 1) || ' days')
+  WHERE card_id % 5;
 INSERT INTO studyapp_review
   (learner_id, card_id, key, at, day, event, rating, duration_ms, hints, undone, late, was, phase, step)
   SELECT 1, id, lower(hex(randomblob(16))), datetime('now', (-30 * n) || ' days'),
   date('now', (-30 * n) || ' days'), 0, 3, 4000, 0, 0, 0, 2, 2, 0 FROM {TEN} CROSS JOIN studyapp_card;
 """
 ANKI_PAST = [
-    "UPDATE cards SET type = 2, queue = 2, ivl = 30, factor = 2500, reps = 10, due = due / 5 % 50 - 1 WHERE due % 5",
-    f"""INSERT INTO revlog SELECT (unixepoch() - 2592000 * n) * 1000 + row_number() OVER (), id, 0, 3, 30, 30, 2500, 4000, 1
-    FROM {TEN} CROSS JOIN cards""",
+    """UPDATE cards SET type = 2, queue = 2, ivl = 30, factor = 2500, reps = 10, due = due / 5 % 50 - 1
+    WHERE due % 5""",
+    f"""INSERT INTO revlog SELECT (unixepoch() - 2592000 * n) * 1000 + row_number() OVER (),
+    id, 0, 3, 30, 30, 2500, 4000, 1 FROM {TEN} CROSS JOIN cards""",
 ]
 
 

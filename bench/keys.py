@@ -14,11 +14,14 @@ KEYS = {"h": "Hint", "ArrowDown": "Flip", "4": "Grade and next card"}
 DELAYS = (0, 200)
 # From the key to the end of the first frame that shows other text.
 WATCH = """() => {
-  const text = () => document.querySelector(".face").textContent + document.querySelector(".hints").textContent;
+  const text = () =>
+    document.querySelector(".face").textContent + document.querySelector(".hints").textContent;
   addEventListener("keydown", (event) => {
     const before = text();
     window.painted = new Promise((resolve) => {
-      const look = () => text() === before ? requestAnimationFrame(look) : setTimeout(() => resolve(performance.now() - event.timeStamp));
+      const look = () => text() === before
+        ? requestAnimationFrame(look)
+        : setTimeout(() => resolve(performance.now() - event.timeStamp));
       requestAnimationFrame(look);
     });
   }, true);

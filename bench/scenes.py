@@ -64,8 +64,9 @@ def _beside_the_heaviest(site: Site, visitor: Visitor, scenes: dict[str, Scene])
     stop.set()
     thread.join()
     print(
-        f"With every slider at its top, the heaviest scene is {scenes[address].slug} ({cost:.0f} ms). While it runs "
-        f"without pause, a grade takes {statistics.median(busy):.0f} ms (at worst {max(busy):.0f}; idle {idle:.0f})."
+        f"With every slider at its top, the heaviest scene is {scenes[address].slug} ({cost:.0f} ms). "
+        f"While it runs without pause, a grade takes {statistics.median(busy):.0f} ms "
+        f"(at worst {max(busy):.0f}; idle {idle:.0f})."
     )
 
 

@@ -16,7 +16,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from django.utils import timezone
-from waitress import create_server
+from waitress.server import create_server
 
 from studyapp.concepts import linker
 from studyapp.demos.catalogue import demos

@@ -1,4 +1,4 @@
-"""A throwaway PostgreSQL. `python -m tests.postgres COMMAND…` runs a command with TEST_DATABASE_URL set to one."""
+"""A throwaway PostgreSQL. `python -m tests.postgres COMMAND…` runs with TEST_DATABASE_URL set to one."""
 
 import os
 import shutil

@@ -9,8 +9,8 @@ atexit.register(shutil.rmtree, os.environ["STUDYAPP_DATA_DIR"], ignore_errors=Tr
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from studyapp.settings import *  # noqa: F403
-from studyapp.settings import DATA_DIR, DATABASES
+from studyapp.settings import *  # noqa: E402, F403
+from studyapp.settings import DATA_DIR, DATABASES  # noqa: E402
 
 # A file, because writers that meet behave differently in memory.
 if not os.environ["DATABASE_URL"]:

@@ -156,8 +156,12 @@ def content_fields(content: Content) -> dict[str, Any]:
 
 def content_from(fields: dict[str, Any]) -> Content:
     custom = {int(ordinal): Sides(*sides) for ordinal, sides in (fields["custom"] or {}).items()}
-    typed: dict[str, Any] = {"markup": Markup(fields["markup"]), "kind": Kind(fields["kind"])}
-    return Content(**fields | typed | {"custom": custom})
+    typed: dict[str, Any] = {
+        "markup": Markup(fields["markup"]),
+        "kind": Kind(fields["kind"]),
+        "custom": custom,
+    }
+    return Content(**fields | typed)
 
 
 def tags_field(tags: tuple[str, ...] | list[str]) -> str:

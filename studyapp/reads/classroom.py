@@ -45,12 +45,12 @@ def offers(learner: Learner) -> list[Offer]:
 def hardest_cards(deck: Deck) -> list[Hard]:
     rows = _hardest(_answers(deck), "card")
     cards = Card.objects.select_related("note", "deck").in_bulk([row[0] for row in rows])
-    return [Hard(cards[pk], *figures) for pk, *figures in rows]
+    return [Hard(cards[pk], learners, answers, missed) for pk, learners, answers, missed in rows]
 
 
 def hardest_concepts(deck: Deck) -> list[Hard]:
     rows = _hardest(_answers(deck).filter(card__note__concept__in=concepts()), "card__note__concept")
-    return [Hard(concepts()[slug], *figures) for slug, *figures in rows]
+    return [Hard(concepts()[slug], learners, answers, missed) for slug, learners, answers, missed in rows]
 
 
 def _answers(deck: Deck) -> QuerySet[Review]:

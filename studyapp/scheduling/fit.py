@@ -75,7 +75,7 @@ def log_loss(histories: Sequence[History], parameters: Sequence[float], since: f
     losses = []
     for step in range(lengths.max()):
         live = np.flatnonzero(lengths > step)
-        at, day, rating = np.array([histories[card][step] for card in live]).T
+        at, day, rating = np.array([histories[card][step] for card in live.tolist()]).T
         gap = day - last[live]
         chance = np.clip(memory.recall(stability[live], gap), 1e-6, 1 - 1e-6)
         scored = (at >= since) & (gap > 0) & (step > 0)

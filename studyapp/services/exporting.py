@@ -40,7 +40,7 @@ def write_account(learner: Learner, out: Path) -> None:
             **{link.field.name: learner}
         )
         for link in Learner._meta.related_objects
-        if isinstance(link, ManyToOneRel)
+        if isinstance(link, ManyToOneRel) and not isinstance(link.related_model, str)
     }
     with tempfile.TemporaryDirectory(dir=out.parent) as scratch, ZipFile(out, "w", ZIP_DEFLATED) as archive:
         write(learner, None, package := Path(scratch, "decks.apkg"))

@@ -1,6 +1,7 @@
 """Long work that runs beside the requests, such as an import.
 
-A job is a folder. Its state is a file there, so any process can show it, even while the job holds the database.
+A job is a folder. Its state is a file there, so any process can show it, even while the job holds the
+database.
 """
 
 import json

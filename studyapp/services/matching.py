@@ -1,4 +1,4 @@
-"""Finds which stored note each incoming note is a copy of. Fronts repeat in real decks, so a front is no key."""
+"""Finds the stored note that each incoming note copies. Fronts repeat in real decks, so a front is no key."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence

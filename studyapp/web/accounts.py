@@ -58,9 +58,9 @@ class JoinForm(auth_forms.UserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = Learner
         fields = ("username",)
-        help_texts = {
+        help_texts = {  # noqa: RUF012
             "username": "Letters and digits, with no spaces. The class sees it on decks that you share."
-        }  # noqa: RUF012
+        }
 
 
 class Reset(auth_views.PasswordResetConfirmView):

@@ -32,9 +32,14 @@ def calendar(answers: Mapping[date, int], today: date) -> Chart:
     # Any answer at all must stand out from none.
     shades = [[count and round(0.3 + 0.7 * count / most, 2) for count in row] for row in counts]
     texts = [[f"{day:%a} {day.day} {day:%b}: {answers.get(day, 0):,} answers" for day in row] for row in days]
-    look = {"colorscale": [[0, "var(--sunken)"], [1, ACCENT]], "zmin": 0, "zmax": 1, "showscale": False}
-    hover = {"text": texts, "hoverinfo": "text", "hoverongaps": False}
-    plot = Plot("").trace("heatmap", z=shades, xgap=3, ygap=3, **look | hover)
+    look: dict[str, Any] = {
+        "colorscale": [[0, "var(--sunken)"], [1, ACCENT]],
+        "zmin": 0,
+        "zmax": 1,
+        "showscale": False,
+    }
+    look |= {"text": texts, "hoverinfo": "text", "hoverongaps": False}
+    plot = Plot("").trace("heatmap", z=shades, xgap=3, ygap=3, **look)
     months = {week: f"{day:%b}" for week, day in enumerate(days[0]) if day.day <= 7}
     plot.ticks("x", list(months), list(months.values())).ticks("y", [0, 2, 4, 6], WEEKDAYS[::2])
     bare = {"showgrid": False, "zeroline": False, "ticks": "", "constrain": "domain"}

@@ -5,7 +5,7 @@ from django import forms
 
 from studyapp.concepts.catalogue import TOPICS, concepts
 from studyapp.formats.limits import MAX_NOTE_LENGTH
-from studyapp.models import Card, Learner
+from studyapp.models import Card, Deck, Learner
 from studyapp.reads import access
 from studyapp.services import notes
 from studyapp.text import cloze
@@ -35,7 +35,7 @@ class NoteForm(forms.Form):
     hint = _area(1, required=False)
     tags = forms.CharField(required=False, max_length=2000, help_text="Separated by spaces.")
     concept = forms.ChoiceField(choices=_concepts, required=False)
-    deck = forms.ModelChoiceField(None, empty_label=None)
+    deck = forms.ModelChoiceField(Deck.objects.none(), empty_label=None)
     markup = forms.ChoiceField(choices=MARKUPS, initial=Markup.MARKDOWN, label="Written in")
     spoken_front = _area(1, required=False, label="Read the front aloud as")
     spoken_back = _area(1, required=False, label="Read the back aloud as")

@@ -50,7 +50,7 @@ class PlanForm(forms.Form):
             initial |= {"name": exam.name, "day": exam.day, "decks": [each.pk for each in exam.decks.all()]}
         super().__init__(data, initial={"decks": [deck]} | initial, label_suffix="")
         self.today, self.exam = today, exam
-        self.others = learner.exams.filter(day__gte=today).exclude(pk=exam.pk if exam else None).count()
+        self.others = learner.exams.filter(day__gte=today).exclude(pk__in=[exam.pk] if exam else []).count()
         decks, dates_off = self.fields["decks"], self.fields["dates_off"]
         assert isinstance(decks, forms.ChoiceField)
         assert isinstance(dates_off, forms.ChoiceField)

@@ -15,7 +15,8 @@ ROWS = """
 import hashlib, json
 from django.apps import apps
 from django.conf import settings
-rows = {m._meta.model_name: list(m.objects.order_by("pk").values()) for m in apps.get_app_config("studyapp").get_models(True)}
+models = apps.get_app_config("studyapp").get_models(True)
+rows = {m._meta.model_name: list(m.objects.order_by("pk").values()) for m in models}
 rows["files"] = {p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in settings.MEDIA_ROOT.glob("*")}
 print(json.dumps(rows, default=str))
 """

@@ -22,9 +22,9 @@ ADDRESSES = {
     "public": "sign-in join reset health",
     # About the visitor's own things, whatever ids the request holds.
     "signed in": """home plotly account account-delete sign-out settings voice voice-progress data bin restore
-        cards cards-count cards-act card-row card-new card-preview card-picture deck-new import concepts concept
-        concept-problems demos demo demo-upload practice problem problem-card problem-schedule plan exam-new
-        progress fit speech-text speech-clip study-cards study-sync mp3-progress mp3-stop""",
+        cards cards-count cards-act card-row card-new card-preview card-picture deck-new import concepts
+        concept concept-problems demos demo demo-upload practice problem problem-card problem-schedule plan
+        exam-new progress fit speech-text speech-clip study-cards study-sync mp3-progress mp3-stop""",
     "who studies the deck": """deck deck-flip flip review listen mp3 mock-new quiz-type quiz-choose quiz-check
         card card-schedule speech media""",
     "whom the deck is offered to": "deck-follow",

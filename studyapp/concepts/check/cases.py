@@ -71,7 +71,7 @@ NODE = Table(
     ending=r"(?:(?!\w)|(?=log))",
 )
 
-_VECTORS = {f"[xpau]{_INDEX}": (1, 2), f"[yqbv]{_INDEX}": (4, 6)}
+_VECTORS: dict[str, ArrayLike] = {f"[xpau]{_INDEX}": (1, 2), f"[yqbv]{_INDEX}": (4, 6)}
 # x2 is the second entry of the point x, or else the x of the second point.
 POINTS = Table(
     "For the points (1, 2) and (4, 6)",

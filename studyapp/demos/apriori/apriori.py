@@ -117,7 +117,7 @@ class _Story:
             f"{how} That gives {count(made, 'candidate')}.",
             self.panels(tables.joined(level), links=links),
             [rf"{self.short(a)} \bowtie {self.short(b)} = {self.short(example)}"],
-            shop.how_many(f"How many candidates come from joining L{k - 1} with itself?", made, how),
+            kit.how_many(f"How many candidates come from joining L{k - 1} with itself?", made, how),
         )
 
     def prune(self, level: Level) -> Frame:
@@ -165,7 +165,7 @@ class _Story:
             + f"Pass {k} through the baskets counts {count(len(level.counts), 'candidate')}. {why}",
             self.panels(tables.counted(self.p.baskets, level, example), example),
             [rf"\text{{count}}({self.short(example)}) = {n}", shop.fraction("support", n, self.n)],
-            shop.how_many(f"How many baskets hold {braces(example)}?", n, why),
+            kit.how_many(f"How many baskets hold {braces(example)}?", n, why),
         )
 
     def keep(self, level: Level) -> Frame:

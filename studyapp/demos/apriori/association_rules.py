@@ -63,7 +63,7 @@ def run(p: Params) -> Run:
             f"of the {len(seen):,}. The formula is for {name}.",
             panels("Rules with enough support", common, 1),
             [shop.fraction("support", star.n_both, n)],
-            shop.how_many(
+            kit.how_many(
                 f"How many baskets must hold a rule's items, for {p.support}% support?",
                 least,
                 f"It is {p.support}% of {count(n, 'basket')}, rounded up, and at least one.",
@@ -75,7 +75,7 @@ def run(p: Params) -> Run:
             f"the {len(seen):,} that occur. {right}",
             panels("Strong rules", strong, 2),
             [shop.fraction("support", star.n_both, n), shop.fraction("confidence", star.n_both, star.n_left)],
-            shop.how_many(
+            kit.how_many(
                 f"How many of these rules reach {p.confidence}% confidence?",
                 len(strong),
                 f"A rule stays at {p.confidence}% or more.",

@@ -123,7 +123,7 @@ def run(p: Params) -> Run:
                 _baskets(p, negated),
             ],
             _measures(negative),
-            shop.how_many(
+            kit.how_many(
                 f"How many baskets will get the item “{absent}”?",
                 lacking,
                 f"{target} is in {n - lacking} of the {n}.",
@@ -194,7 +194,7 @@ def _ask_group(baskets: list[Itemset], groups: Groups) -> Question | None:
         return None
     name, members = next(iter(groups.items()))
     why = f"A basket counts once if it holds any of: {', '.join(members)}."
-    return shop.how_many(
+    return kit.how_many(
         f"How many baskets will hold the group “{name}”?", len(algorithm.holders(baskets, (name,))), why
     )
 

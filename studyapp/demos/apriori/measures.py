@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import ceil, sqrt
+from typing import Any
 
 from studyapp.demos import kit
 from studyapp.demos.apriori import shop
@@ -98,7 +99,7 @@ class Measures:
 
     def panels(self, below: tuple[float, ...] | None, measure: str) -> list[Panel]:
         """`below` is the frame whose baskets are the denominator. Lift compares two shares instead."""
-        inside = [{ALL: True, X: x, Y: y}.get(below or (), True) for x, y in self.holds]
+        inside = [x if below == X else y if below == Y else True for x, y in self.holds]
         picture = self.diagram(below, inside) if below else self.comparison()
         return [picture, self.listing(inside, lift=not below), self.table(measure)]
 
@@ -108,9 +109,9 @@ class Measures:
         plot.layout["margin"] = {"l": 2, "r": 2, "t": 28, "b": 2}
         for box, colour in ((ALL, kit.MUTED), (X, kit.colour(0)), (Y, kit.colour(1))):
             corners = dict(zip(("x0", "y0", "x1", "y1"), box, strict=True))
-            fill = {"fillcolor": kit.soft(kit.ACCENT)} if box == below else {}
+            tint = {"fillcolor": kit.soft(kit.ACCENT)} if box == below else {}
             line = {"color": colour, "width": 3 if box == below else 1.5}
-            plot.layout["shapes"].append({"type": "rect", "layer": "below", "line": line} | corners | fill)
+            plot.layout["shapes"].append({"type": "rect", "layer": "below", "line": line} | corners | tint)
         plot.text(0.4, 9.35, f"All baskets: {r.n}", xanchor="left")
         plot.text(0.6, 8.25, f"X: {_cut(self.x)}", size=13, xanchor="left")
         plot.text(11.4, 7.4, f"Y: {_cut(self.y)}", size=13, xanchor="right")
@@ -123,7 +124,7 @@ class Measures:
         ):
             if chosen := [i for i, holds in enumerate(self.holds) if (inside[i], all(holds)) == wanted]:
                 texts = None if crowded else [str(i + 1) for i in chosen]
-                look = {"textposition": "middle center", "textfont": {"color": ink}}
+                look: dict[str, Any] = {"textposition": "middle center", "textfont": {"color": ink}}
                 plot.points(
                     [places[i] for i in chosen],
                     name,

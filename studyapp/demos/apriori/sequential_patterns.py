@@ -106,7 +106,7 @@ def _level(histories: list[Pattern], level: dict[Pattern, int], size: int, least
         f"{how} {why} A minimum of {least} keeps {kept or 'none'} of the {count(len(level), 'candidate')}.",
         [_timeline(histories, best), table],
         [shop.fraction("support", level[best], len(histories))],
-        shop.how_many(
+        kit.how_many(
             f"How many customers fit {_name(best)}?", level[best], f"{why} Other purchases may come between."
         )
         if size > 1

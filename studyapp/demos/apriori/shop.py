@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from studyapp.demos.apriori.algorithm import Itemset, Rule, items_of
-from studyapp.demos.kit import Cell, InputError, Preset, Question, Table, num, percent
+from studyapp.demos.kit import Cell, InputError, Preset, Table, num, percent
 from studyapp.demos.kit.panels import Value
 
 MOST_ROWS = 40
@@ -76,9 +76,3 @@ def rule_table(title: str, rules: Sequence[Rule]) -> Table:
     idle = any(rule.lift <= 1 for rule in rules[:MOST_ROWS])
     note = more(len(rules)) + "Shaded: with a lift of 1 or less, the left makes the right no likelier." * idle
     return Table(title, ["Rule", "Supp.", "Conf.", "Lift"], rows, note if rules else "There are none.")
-
-
-def how_many(prompt: str, answer: int, why: str) -> Question:
-    """Four numbers in a row, among which the answer's place varies."""
-    low = max(0, answer - len(prompt) % 4)
-    return Question(prompt, [str(n) for n in range(low, low + 4)], answer - low, why)

@@ -11,10 +11,13 @@ from studyapp.demos.kit.panels import Value
 MOST_PLACES = 8
 
 
+def _marked(parent: Itemset) -> list[str | Cell]:
+    return [*(Cell(item, "focus") for item in parent[:-1]), parent[-1]]
+
+
 def joined(level: Level) -> Table:
     rows: list[list[Value]] = [
-        [*([*(Cell(item, "focus") for item in parent[:-1]), parent[-1]] for parent in parents), braces(c)]
-        for c, parents in list(level.joined.items())[:MOST_ROWS]
+        [*map(_marked, parents), braces(c)] for c, parents in list(level.joined.items())[:MOST_ROWS]
     ]
     note = shop.more(len(level.joined)) + "Marked: the items that the two share." * (level.size > 2)
     return Table(

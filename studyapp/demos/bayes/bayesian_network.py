@@ -36,7 +36,7 @@ class Params:
 
 
 def run(p: Params) -> Run:
-    wet = {
+    wet: dict[tuple[bool, ...], float] = {
         (True, True): p.w_both,
         (True, False): p.w_rain,
         (False, True): p.w_sprinkler,

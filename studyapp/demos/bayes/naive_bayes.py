@@ -10,6 +10,7 @@ from studyapp.demos.decision_tree.cases import Case, Cases
 from studyapp.demos.kit import (
     Cell,
     Frame,
+    Panel,
     Plot,
     Preset,
     Question,
@@ -131,7 +132,7 @@ def _step(data: Cases, factors: list[Factor], done: int) -> Frame:
 
 def _end(data: Cases, case: Case, factors: list[Factor]) -> Frame:
     totals = total(factors)
-    panels = [
+    panels: list[Panel] = [
         _product(data, factors),
         _shares(data, factors, len(factors)),
         _counts(data, case),

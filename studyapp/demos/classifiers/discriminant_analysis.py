@@ -91,7 +91,7 @@ class _Story:
         )
 
     def fisher(self) -> Frame:
-        best, naive = self.groups.ratio(algorithm.unit(self.best)), self.groups.ratio(self.naive)
+        best, naive = (float(self.groups.ratio(way)) for way in (algorithm.unit(self.best), self.naive))
         caption = (
             "This direction has the largest ratio J of spread between the classes to spread within them: "
             f"{num(best, 2)}, against {num(naive, 2)} along the line through the means."
@@ -99,7 +99,7 @@ class _Story:
         if self.turn:
             caption = (
                 f"Turned by {num(self.turn)}°, the ratio J of spread between the classes to spread within "
-                f"them falls from {num(best, 2)} to {num(self.groups.ratio(self.direction), 2)}."
+                f"them falls from {num(best, 2)} to {num(float(self.groups.ratio(self.direction)), 2)}."
             )
         swing = (self.best - algorithm.angle(self.groups.difference) + 180) % 360 - 180
         question = Question(
@@ -147,7 +147,7 @@ class _Story:
         gap, within = abs(direction @ self.groups.difference), direction @ self.groups.within @ direction
         return (
             rf"J = \frac{{\text{{between}}}}{{\text{{within}}}} = "
-            rf"\frac{{{num(gap, 2)}^2}}{{{num(within)}}} = " + num(self.groups.ratio(direction), 2)
+            rf"\frac{{{num(gap, 2)}^2}}{{{num(within)}}} = " + num(float(self.groups.ratio(direction)), 2)
         )
 
     def panels(self, direction: np.ndarray, curve: bool = True) -> list[Panel]:
@@ -193,7 +193,7 @@ class _Story:
         )
         plot.line(turns, self.groups.ratio(algorithm.unit(self.best + turns))).ticks("x", turns[::30])
         naive = (algorithm.angle(self.naive) - self.best + 90) % 180 - 90
-        plot.points([naive, self.groups.ratio(self.naive)], "Through the means", kit.INK, "x", 11)
+        plot.points([naive, float(self.groups.ratio(self.naive))], "Through the means", kit.INK, "x", 11)
         return plot.rule("x", self.turn).drag_rule("turn", "x", self.turn, "direction")
 
 

@@ -73,7 +73,7 @@ def ballot(right: np.ndarray, rows: int, note: str) -> Plot:
     size = 5 if rows < 16 else 4
     plot.points(np.argwhere(~shown)[:, ::-1] + 1, "A voter's mistake", kit.BAD, "x-thin-open", size)
     lost = np.flatnonzero(2 * shown.sum(axis=0) < voters) + 1
-    return plot.points([(case, -1) for case in lost], "The vote's mistake", kit.BAD, "x", 11)
+    return plot.points([(case, -1) for case in lost.tolist()], "The vote's mistake", kit.BAD, "x", 11)
 
 
 def progress(title: str, x: str, y: str, last: int, span: tuple[float, float], note: str = "") -> Plot:

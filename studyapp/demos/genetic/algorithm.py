@@ -50,7 +50,7 @@ def breed(
     """With `elite`, the fittest of the old generation takes the last child's place."""
     size, bits = population.shape
     scores = fitness(population)
-    parents = rng.choice(size, size, p=shares(scores))
+    parents = np.asarray(rng.choice(size, size, p=shares(scores)))
     cuts = np.where(rng.random(size // 2) < crossover, rng.integers(1, bits, size // 2), bits)
     children = cross(population[parents], cuts)
     flips = rng.random((size, bits)) < mutation

@@ -122,9 +122,7 @@ class _Story:
             f"{members}",
             [plot.nodes([self.node], "Ego", kit.ACCENT, "square"), self.matrix(self.links, inside)],
             [rf"|V| = {size},\ |E| = {(self.links * inside).sum() // 2}"],
-            drawing.how_many(
-                f"How many nodes lie within {hops} of {self.name}, itself included?", size, members
-            ),
+            kit.how_many(f"How many nodes lie within {hops} of {self.name}, itself included?", size, members),
         )
 
     def picture(self) -> Picture:

@@ -100,9 +100,8 @@ class Picture(Plot):
             if text:
                 reach = self.sizes[node] / 2 + np.array([5 + 3 * len(text), 9])
                 across, up = (self.free_side(node) * reach).round().tolist()
-                self.text(
-                    *self.xy[node], text, size=11, xshift=across, yshift=up, bgcolor=kit.PAPER, borderpad=0
-                )
+                x, y = self.xy[node]
+                self.text(x, y, text, size=11, xshift=across, yshift=up, bgcolor=kit.PAPER, borderpad=0)
         return self
 
     def free_side(self, node: int) -> np.ndarray:
@@ -167,8 +166,3 @@ def who_leads(prompt: str, names: Sequence[str], values: np.ndarray) -> Question
     top = int(values.argmax())
     why = f"{names[top]} scores {num(values[top])}. The next best is {num(np.sort(values)[-2])}."
     return Question(prompt, [names[node] for node in options], options.index(top), why)
-
-
-def how_many(prompt: str, answer: int, why: str) -> Question:
-    low = answer - answer % 4
-    return Question(prompt, [str(low + step) for step in range(4)], answer - low, why)

@@ -71,7 +71,7 @@ class _Story:
                 self.table([(self.node, b) for b in self.others], [pair], turn + 1),
             ],
             [rf"s({tex(self.name)}, {tex(self.names[other])}) = {self.working(other, shared)}"],
-            drawing.how_many(f"How many neighbours do {both} share?", int(shared.sum()), f"They {found}")
+            kit.how_many(f"How many neighbours do {both} share?", int(shared.sum()), f"They {found}")
             if turn
             else None,
         )

@@ -84,7 +84,7 @@ class _Story:
                 rf"\text{{radius}} = \min_v e(v) = {num(values.min())}",
                 rf"\text{{diameter}} = \max_v e(v) = {num(values.max())}",
             ],
-            drawing.how_many(
+            kit.how_many(
                 "What is the diameter: the distance between the two nodes that are farthest apart?",
                 int(values.max()),
                 f"It is the largest eccentricity, found at {some(self.names, rim)}.",

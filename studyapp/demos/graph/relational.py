@@ -234,7 +234,7 @@ class _Story:
 
     def table(self, voted: int | None = None, node: int = -1, sweeps: int = 0, exact: bool = False) -> Table:
         shares = self.share(sweeps or 1)
-        rows = [
+        rows: list[list[str | Cell]] = [
             [
                 Cell(self.names[each], "focus" if each == node else ""),
                 "" if voted is not None and turn >= voted else "no vote" if vote is None else num(vote, 2),

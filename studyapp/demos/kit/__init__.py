@@ -5,7 +5,7 @@ from studyapp.demos.kit.data import Graph, Points, Sheet
 from studyapp.demos.kit.own_data import Preset, baskets, documents, graph, own_points, sheet
 from studyapp.demos.kit.panels import Cell, Code, Table
 from studyapp.demos.kit.plot import ACCENT, BAD, GOOD, INK, MUTED, PAPER, Plot, colour, soft, symbol
-from studyapp.demos.kit.scene import Demo, Frame, InputError, Panel, Question, Run, Scene, Try
+from studyapp.demos.kit.scene import Demo, Frame, InputError, Panel, Question, Run, Scene, Try, how_many
 from studyapp.demos.kit.script import script
 from studyapp.demos.kit.wording import count, listed, num, percent, tex
 
@@ -38,6 +38,7 @@ __all__ = [
     "count",
     "documents",
     "graph",
+    "how_many",
     "listed",
     "num",
     "number",

@@ -208,8 +208,9 @@ def sheet(
     most_columns: int | None = None,
     **more: Any,
 ) -> Any:
-    """A `Sheet`. `numbers` and `categories` map roles to labels, and default to the first and last columns that fit.
+    """A `Sheet`.
 
+    `numbers` and `categories` map roles to labels, and default to the first and last columns that fit.
     With `most_columns` the sheet keeps its other columns too. With `gaps=True` cells may be empty.
     """
     roles = {key: Role(text, numeric=True) for key, text in (numbers or {}).items()}
@@ -229,7 +230,10 @@ def baskets(presets: Mapping[str, Preset], most: int = 100, most_items: int = 10
 
 
 def graph(presets: Mapping[str, Preset], most: int = 120, most_nodes: int = 40, **more: Any) -> Any:
-    help = f"An edge on each line: two names, then a weight if you like. Up to {most_nodes} nodes and {most} edges."
+    help = (
+        "An edge on each line: two names, then a weight if you like. "
+        f"Up to {most_nodes} nodes and {most} edges."
+    )
     return GraphData(
         label="Edges", help=help, presets=presets, most=most, most_nodes=most_nodes, **more
     ).as_field()

@@ -69,7 +69,7 @@ class Plot:
         wide: bool = False,
         note: str = "",
     ) -> None:
-        """Give ranges wherever the frames differ, so that the axes hold still. `equal` keeps circles round."""
+        """Give ranges where the frames differ, so that the axes hold still. `equal` keeps circles round."""
         self.about = {"kind": "plot", "title": title, "height": height, "wide": wide, "note": note}
         self.traces: list[dict[str, Any]] = []
         self.handles: list[dict[str, Any]] = []
@@ -124,7 +124,7 @@ class Plot:
         marker = {
             "color": colour,
             "symbol": symbol,
-            "size": np.round(size, 1).tolist(),
+            "size": np.asarray(size).round(1).tolist(),
             "line": line,
             "opacity": 1,
         }
@@ -205,7 +205,8 @@ class Plot:
         return np.column_stack([x.ravel(), y.ravel()])
 
     def _grid_lines(self, across: int) -> list[np.ndarray]:
-        return [np.linspace(*self.layout[axis]["range"], across) for axis in ("xaxis", "yaxis")]
+        spans = [self.layout[axis]["range"] for axis in ("xaxis", "yaxis")]
+        return [np.linspace(low, high, across) for low, high in spans]
 
     def regions(self, classes: np.ndarray) -> Self:
         """Tints each place of `grid` in its class's colour."""
@@ -215,7 +216,12 @@ class Plot:
         z = (np.asarray(classes, dtype=int) % 8).reshape(across, across).tolist()
         for axis in "xy":
             self.axis(axis, constrain="domain", showgrid=False)
-        place = {"x0": float(x[0]), "dx": float(x[1] - x[0]), "y0": float(y[0]), "dy": float(y[1] - y[0])}
+        place: dict[str, Any] = {
+            "x0": float(x[0]),
+            "dx": float(x[1] - x[0]),
+            "y0": float(y[0]),
+            "dy": float(y[1] - y[0]),
+        }
         return self.trace(
             "heatmap", z=z, zmin=-0.5, zmax=7.5, colorscale=scale, showscale=False, meta="decor", **place
         )
@@ -245,7 +251,7 @@ class Plot:
     ) -> Self:
         """`gap` pixels stay free at each end, for a node's marker."""
         (ax, ay), (x, y) = np.asarray(start, dtype=float).tolist(), np.asarray(end, dtype=float).tolist()
-        head = {
+        head: dict[str, Any] = {
             "arrowhead": 2,
             "arrowcolor": colour,
             "arrowwidth": width,
@@ -270,6 +276,6 @@ class Plot:
         return self
 
     def drag_steps(self, axis: str, places: ArrayLike, what: str) -> Self:
-        """Like `drag_rule`, but dragging picks the frame whose line is nearest. `places` has one for each frame."""
+        """Like `drag_rule`, but dragging picks the frame whose line is nearest. One place a frame."""
         self.handles.append({"kind": "steps", "axis": axis, "places": _short(places), "what": what})
         return self

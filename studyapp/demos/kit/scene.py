@@ -29,6 +29,12 @@ class Question:
     ring: tuple[float, float] | None = None
 
 
+def how_many(prompt: str, answer: int, why: str) -> Question:
+    """Four numbers in a row, among which the answer's place varies."""
+    low = answer - answer % 4
+    return Question(prompt, [str(n) for n in range(low, low + 4)], answer - low, why)
+
+
 @dataclass(frozen=True)
 class Frame:
     title: str

@@ -6,7 +6,7 @@ WIDTH = 88
 
 
 def script(source: str, **given: object) -> str:
-    """A script for the student to copy: the first paragraph of `source` (its imports), the data, then the rest.
+    """A script to copy: the first paragraph of `source` (its imports), the data, then the rest.
 
     The rest must set `result`. The server only ever shows the script; the tests run it.
     """

@@ -128,7 +128,8 @@ class _Story:
         drawing.draw_members(plot, self.xy, algorithm.assign(self.xy, centres), centres)
         drawing.draw_centres(plot, centres, 19)
         if self.p.outlier is not None:
-            plot.text(*self.xy[-1], "outlier", xanchor="right", xshift=-12)
+            x, y = self.xy[-1]
+            plot.text(x, y, "outlier", xanchor="right", xshift=-12)
             plot.drag_spots("outlier", self.p.outlier, "outlier")
         return plot
 

@@ -1,6 +1,7 @@
 """The network diagram, and what else the scenes share."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -56,7 +57,10 @@ class Diagram:
     def nodes(self, texts: Sequence[Sequence[str]], focus: Sequence[tuple[int, int]] = ()) -> Plot:
         """`focus` names the nodes at work, by layer and position."""
         xy, inside = np.vstack(self.places), [text for layer in texts for text in layer]
-        look = {"textposition": "middle center", "textfont": {"size": 12 if self.size > 40 else 10}}
+        look: dict[str, Any] = {
+            "textposition": "middle center",
+            "textfont": {"size": 12 if self.size > 40 else 10},
+        }
         if focus:
             self.plot.points([self.places[d][i] for d, i in focus], "", kit.ACCENT, size=self.size + 10)
         return self.plot.points(xy, "", kit.PAPER, "circle", self.size, inside, kit.INK, **look)

@@ -155,7 +155,8 @@ class _Story:
             meta="decor",
         )
         plot.points(self.best, "Lowest", kit.GOOD, "star", 20)
-        plot.line(*self.path[: n + 1].clip(low - 50, high + 50).T, width=2, dots=True)
+        across, up = self.path[: n + 1].clip(low - 50, high + 50).T
+        plot.line(across, up, width=2, dots=True)
         plot.points(self.path[0], "Start", kit.INK, "square", 12)
         plot.points(self.path[n], "Now", size=10, outline=kit.INK, cliponaxis=True)
         return plot.drag_spots("start", self.path[0], "start")

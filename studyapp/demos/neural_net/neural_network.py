@@ -81,8 +81,8 @@ class _Plane:
         if bends:
             box = corners(plot)
             for weights in network[0].T:
-                ends = cut(box, algorithm.weighted_sum(self.inputs(box), weights))[1]
-                plot.line(*ends.T, colour=kit.INK, width=1, dash="dash", meta="decor")
+                x, y = cut(box, algorithm.weighted_sum(self.inputs(box), weights))[1].T
+                plot.line(x, y, colour=kit.INK, width=1, dash="dash", meta="decor")
         plot.groups(self.data.xy, self.targets, self.classes).drag_points("data", self.data)
         return plot.ring(self.data.xy[self.case]) if ringed else plot
 

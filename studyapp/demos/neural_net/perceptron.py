@@ -136,11 +136,13 @@ class _Story:
         box = corners(plot)
         for group, sign in enumerate((-1, 1)):
             side, _ = _cut(box, sign * (weights if weights.any() else np.array([0, 0, -1])))
-            tint = kit.colour(group)
-            plot.line(*side.T, colour=tint, width=0, fill="toself", meta="decor")
+            x, y = side.T
+            plot.line(x, y, colour=kit.colour(group), width=0, fill="toself", meta="decor")
         if step and any(step.before != weights):
-            plot.line(*_cut(box, step.before)[1].T, "Before", kit.INK, 1.5, "dot")
-        plot.line(*_cut(box, weights)[1].T, colour=kit.INK)
+            x, y = _cut(box, step.before)[1].T
+            plot.line(x, y, "Before", kit.INK, 1.5, "dot")
+        x, y = _cut(box, weights)[1].T
+        plot.line(x, y, colour=kit.INK)
         plot.groups(xy, self.data.labels, [f"Class {name}" for name in self.data.classes], 13)
         if step:
             plot.ring(xy[step.case])

@@ -12,7 +12,7 @@ from studyapp.demos.olap.sales import DIMENSIONS, GOODS, Dimension
 NAMES = {False: "Star", True: "Snowflake"}
 # Where each dimension's first table stands, and its second in a snowflake.
 PLACES = [((-0.6, 0.45), (-0.6, 1.25)), ((0.6, 0.45), (0.6, 1.25)), ((0, -1.35), (0, -2.15))]
-FACT = (0, -0.4)
+FACT: tuple[float, float] = (0, -0.4)
 
 
 def _level(dimension: Dimension, default: str) -> Any:

@@ -27,7 +27,8 @@ def scatter(
 
 
 def curve(plot: Plot, sample: Sample, coefficients: np.ndarray, name: str = "", faint: bool = False) -> Plot:
-    x = np.linspace(*plot.layout["xaxis"]["range"], 120)
+    low, high = plot.layout["xaxis"]["range"]
+    x = np.linspace(low, high, 120)
     y = _near(plot, algorithm.predict(coefficients, sample.scaled(x)))
     return plot.line(x, y, name, kit.INK, 1.2, "dot") if faint else plot.line(x, y, name)
 

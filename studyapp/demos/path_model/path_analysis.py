@@ -160,7 +160,7 @@ class _Story:
             [
                 rf"r_{{XM}} = \frac{{\sum \lambda_i r_{{Xi}}}}{{\sum \lambda_i^2}} = "
                 rf"\frac{{{two(self.r[0, 2:] @ self.loadings)}}}"
-                f"{{{two(self.loadings @ self.loadings)}}} = {two(self.xm)}"
+                f"{{{two(float(self.loadings @ self.loadings))}}} = {two(self.xm)}"
             ],
         )
 

@@ -156,7 +156,8 @@ class _Story:
         )
 
     def median(self) -> Frame:
-        middle, modes, said = float(np.median(self.ys)), {}, ""
+        middle, said = float(np.median(self.ys)), ""
+        modes: dict[tuple[int, str], Cell] = {}
         for name in self.data.others:
             cells = self.data.columns[name]
             seen = Counter(cell for cell in cells if not _is_gap(cell))

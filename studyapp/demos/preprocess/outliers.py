@@ -253,7 +253,7 @@ class _Story:
 
     def suspects(self, scored: bool) -> Table:
         odd = np.flatnonzero((self.kind > 0) | (self.far & scored))
-        rows = [
+        rows: list[list[str | Cell]] = [
             [
                 str(self.rows[i] + 1),
                 num(self.values[i], 2),

@@ -8,6 +8,7 @@ from studyapp.demos.kit import (
     Cell,
     Frame,
     InputError,
+    Panel,
     Plot,
     Question,
     Run,
@@ -91,7 +92,7 @@ class _Story:
 
     def people(self) -> Frame:
         title, found = "Collaborative: find similar people", self.social.similarities
-        panels = [
+        panels: list[Panel] = [
             self.paint.table(self.social.voters),
             self.paint.bars(f"Taste compared with {self.user}", self.shop.users, self.social, PEOPLE),
         ]
@@ -156,7 +157,7 @@ class _Story:
 
     def items(self) -> Frame:
         title, found = "Content-based: find similar items", self.content.similarities
-        panels = [
+        panels: list[Panel] = [
             self.paint.described(self.content.voters),
             self.paint.bars(f"Features compared with {self.item}", self.shop.items, self.content, CONTENT),
         ]
@@ -290,7 +291,7 @@ def _closest(prompt: str, names: Sequence[str], found: np.ndarray, why: str) -> 
     known = np.flatnonzero(np.isfinite(found))
     if len(known) < 2 or np.isclose(found[known], found[known].max()).sum() > 1:
         return None
-    return Question(prompt, [names[n] for n in known], int(found[known].argmax()), why)
+    return Question(prompt, [names[n] for n in known.tolist()], int(found[known].argmax()), why)
 
 
 SCRIPT = """

@@ -95,7 +95,7 @@ class _Story:
     def __init__(self, matrix: np.ndarray, names: tuple[str, ...], k: int, picture: Plot) -> None:
         self.matrix, self.names, self.k, self.picture = matrix, names, k, picture
         actual, called = np.indices(matrix.shape)
-        row, column, every = actual == k, called == k, actual >= 0
+        row, column, every = actual == k, called == k, np.full(matrix.shape, True)
         largest, it = int(matrix.sum(axis=1).argmax()), f"“{names[k]}”"
         self.measures = [
             Measure(

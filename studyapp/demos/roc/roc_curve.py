@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -156,7 +157,7 @@ class _Story:
         plot.points([0, 1], "", kit.GOOD, "star", 12).text(0, 1, "ideal", kit.GOOD, 11, xshift=24, yshift=-9)
         plot.points([now.fpr, now.tpr], "", size=15, outline=kit.INK, glide=True)
         side = 1 if now.fpr < 0.7 else -1
-        place = {
+        place: dict[str, Any] = {
             "xanchor": "left" if side > 0 else "right",
             "xshift": 9 * side,
             "yshift": -15 if now.tpr > 0.1 else 15,

@@ -206,7 +206,12 @@ def naive_bayes_numeric(rng: Random) -> Draft:
 def belief_network(rng: Random) -> Draft:
     rain, s_rain, s_dry = (rng.randint(*span) / 10 for span in ((2, 7), (1, 4), (4, 8)))
     w_both, w_rain, w_sprinkler, w_neither = (rng.randint(*s) / 10 for s in ((8, 9), (6, 8), (5, 7), (1, 2)))
-    wet = {(True, True): w_both, (True, False): w_rain, (False, True): w_sprinkler, (False, False): w_neither}
+    wet: dict[tuple[bool, ...], float] = {
+        (True, True): w_both,
+        (True, False): w_rain,
+        (False, True): w_sprinkler,
+        (False, False): w_neither,
+    }
     network: algorithm.Network = {
         "R": ("", {(): rain}),
         "S": ("R", {(True,): s_rain, (False,): s_dry}),

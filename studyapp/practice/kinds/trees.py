@@ -173,7 +173,7 @@ def read_tree(rng: Random) -> Draft:
             f"and P(Yes) = {yes} / {no + yes} = {chance}.",
         ],
         {
-            "case": ", ".join(map(shown, (*case,))),
+            "case": ", ".join(shown(value) for value in (*case,)),
             "data": csv(
                 [*names, "Repaid"], ([*row, ANSWERS[y]] for row, y in zip(rows, labels, strict=True))
             ),
@@ -211,7 +211,7 @@ def post_pruning(rng: Random) -> Draft:
     leaves = algorithm.leaves(
         node, verdicts[turn - 1].opened if turn else {n for n in root.walk() if n.children}
     )
-    paths = [algorithm.trace(root, cases.row(i)) for i in held]
+    paths = [algorithm.trace(root, cases.row(i)) for i in held.tolist()]
     seen = np.array([cases.counts(held[[leaf in path for path in paths]]) for leaf in leaves])
     require(len(leaves) <= 4 and seen.sum() >= 8 and seen.sum(axis=1).all())
     require(all(each.counts[0] != each.counts[1] for each in (node, *leaves)))
