@@ -4,8 +4,6 @@ from studyapp.demos.kit import Demo
 DEMO = Demo(
     slug="apriori",
     title="Association rules and Apriori",
-    summary="Edit shopping baskets, watch Apriori join and prune its candidates, and judge the rules that "
-    "come out.",
     scenes=[
         apriori.SCENE,
         association_rules.SCENE,

@@ -4,6 +4,5 @@ from studyapp.demos.kit import Demo
 DEMO = Demo(
     slug="bayes",
     title="Bayes",
-    summary="Change the counts and watch the posterior follow: in a crowd, in a classifier and in a network.",
     scenes=[bayes_theorem.SCENE, naive_bayes.SCENE, bayesian_network.SCENE],
 )

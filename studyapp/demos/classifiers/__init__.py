@@ -4,6 +4,5 @@ from studyapp.demos.kit import Demo
 DEMO = Demo(
     slug="classifiers",
     title="Classifiers",
-    summary="Train, test and apply a classifier, then see how each family draws its boundary.",
     scenes=[basics.SCENE, families.SCENE, logistic_regression.SCENE, svm.SCENE, discriminant_analysis.SCENE],
 )

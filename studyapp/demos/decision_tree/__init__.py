@@ -4,6 +4,5 @@ from studyapp.demos.kit import Demo
 DEMO = Demo(
     slug="decision-tree",
     title="Decision trees",
-    summary="Grow a tree one split at a time, see why each split wins, and prune it back.",
     scenes=[decision_tree.SCENE, impurity.SCENE, tree_pruning.SCENE],
 )

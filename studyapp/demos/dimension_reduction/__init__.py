@@ -4,6 +4,5 @@ from studyapp.demos.kit import Demo
 DEMO = Demo(
     slug="dimension-reduction",
     title="Fewer variables",
-    summary="Choose some columns, turn the axes, or find the hidden factors behind a table.",
     scenes=[pca.SCENE, feature_selection.SCENE, factor_analysis.SCENE],
 )

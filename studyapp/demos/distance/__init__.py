@@ -9,8 +9,6 @@ from studyapp.demos.kit import Demo
 DEMO = Demo(
     slug="distance",
     title="Distance and similarity",
-    summary="Compare points, sets and strings under several measures, and see distance fail in many "
-    "dimensions.",
     scenes=[
         similarity.SCENE,
         numeric_distance.SCENE,

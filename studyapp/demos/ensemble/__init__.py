@@ -4,6 +4,5 @@ from studyapp.demos.kit import Demo
 DEMO = Demo(
     slug="ensemble",
     title="Ensembles",
-    summary="Let many models vote, and see when the crowd beats its members.",
     scenes=[basics.SCENE, diversity.SCENE, bagging.SCENE, random_forest.SCENE, selection.SCENE],
 )

@@ -4,6 +4,5 @@ from studyapp.demos.kit import Demo
 DEMO = Demo(
     slug="hierarchical",
     title="Hierarchical clustering",
-    summary="Merge points one step at a time, watch the tree grow, and choose where to cut it.",
     scenes=[hierarchical_clustering.SCENE, dendrogram.SCENE, linkage.SCENE],
 )

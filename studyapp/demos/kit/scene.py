@@ -81,7 +81,6 @@ class Scene:
 class Demo:
     slug: str
     title: str
-    summary: str
     scenes: Sequence[Scene]
 
     def scene(self, slug: str) -> Scene | None:

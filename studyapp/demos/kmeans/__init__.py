@@ -4,7 +4,6 @@ from studyapp.demos.kmeans import cluster_validity, clustering_basics, gaussian_
 DEMO = Demo(
     slug="kmeans",
     title="k-means and its relatives",
-    summary="Drag points about and watch centres chase them, one assignment and one update at a time.",
     scenes=[
         k_means.SCENE,
         clustering_basics.SCENE,

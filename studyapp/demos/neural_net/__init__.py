@@ -4,6 +4,5 @@ from studyapp.demos.neural_net import backpropagation, gradient_descent, neural_
 DEMO = Demo(
     slug="neural-net",
     title="Neural networks",
-    summary="Train a tiny network one step at a time, with every weight in view.",
     scenes=[perceptron.SCENE, neural_network.SCENE, backpropagation.SCENE, gradient_descent.SCENE],
 )

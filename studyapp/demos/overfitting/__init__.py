@@ -12,7 +12,6 @@ from studyapp.demos.overfitting import (
 DEMO = Demo(
     slug="overfitting",
     title="Overfitting and validation",
-    summary="Fit curves to noisy points, and see why a model must be judged on points that it has not seen.",
     scenes=[
         overfitting.SCENE,
         regularization.SCENE,

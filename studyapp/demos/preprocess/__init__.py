@@ -4,7 +4,5 @@ from studyapp.demos.preprocess import data_cleaning, data_transformation, outlie
 DEMO = Demo(
     slug="preprocess",
     title="Preparing data",
-    summary="Fill the gaps in a dirty table, fence off its outliers, reshape its columns and balance its "
-    "classes.",
     scenes=[data_cleaning.SCENE, outliers.SCENE, data_transformation.SCENE, sampling.SCENE],
 )

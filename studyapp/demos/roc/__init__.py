@@ -11,8 +11,6 @@ from studyapp.demos.roc import (
 DEMO = Demo(
     slug="roc",
     title="ROC and judging a classifier",
-    summary="Drag a cutoff through scored cases, and watch the confusion matrix, "
-    "the curve and the costs move with it.",
     scenes=[
         roc_curve.SCENE,
         confusion_matrix.SCENE,

@@ -4,6 +4,5 @@ from studyapp.demos.weblog import clickstream_preparation, pageview_matrices, we
 DEMO = Demo(
     slug="weblog",
     title="Mining a web log",
-    summary="Turn 30 lines of a server's log into users, sessions, paths and matrices.",
     scenes=[web_usage_mining.SCENE, clickstream_preparation.SCENE, pageview_matrices.SCENE],
 )
