@@ -19,7 +19,7 @@ from studyapp.services import notes, reviews
 from studyapp.web.decks import offer_undo
 from studyapp.web.request import Request, number, said
 
-PAGE = 20
+PAGE = 15
 # Below the 32,766 values that SQLite allows in a statement.
 AT_ONCE = 20_000
 DONE = {"suspend": "Suspended", "resume": "Resumed", "tag": "Tagged", "untag": "Untagged", "move": "Moved"}

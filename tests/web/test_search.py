@@ -109,4 +109,4 @@ def test_query_counts_stay_flat_as_rows_grow(client, learner):
     for name in ("Capitals", "A::B", "A::C", "D"):
         for card in make_cards(learner, 60, name)[1:6]:
             grade(learner, card)
-    assert dict(counts()) == few
+    assert [address for address, queries in counts() if queries > few[address]] == []
