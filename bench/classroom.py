@@ -29,7 +29,8 @@ for number in range({LEARNERS}):
 
 
 class Learner:
-    def __init__(self, site: Site, session: str) -> None:
+    def __init__(self, site: Site, session: str, number: int) -> None:
+        self.number = number
         self.visitor = Visitor(site.port)
         self.visitor.cookies["studyapp_session"] = session
         self.held: dict[int, int] = {}
@@ -40,22 +41,26 @@ class Learner:
     def answer(self) -> float:
         items = [grade(card, self.held.pop(card), 4) for card in list(self.held)[:1]]
         start = time.perf_counter()
-        reply = self.visitor.sync(*items, held=list(self.held.items()))
+        # The review page asks for more cards with every tenth grade.
+        refill = not items or (self.acknowledged + self.number) % 10 == 0
+        reply = (
+            self.visitor.sync(*items, held=list(self.held.items())) if refill else self.visitor.sync(*items)
+        )
         took = (time.perf_counter() - start) * 1000
         if reply.status != 200 or any((data := json.loads(reply.body))["answers"].values()):
             self.errors += 1
         else:
             self.acknowledged += len(items)
-            self.held |= {card["id"]: card["version"] for card in data["queue"] if "version" in card}
+            self.held |= {card["id"]: card["version"] for card in data.get("queue", ()) if "version" in card}
         return took
 
-    def study(self, number: int, begin: float, scenes: list[str]) -> list[float]:
-        rng, times = random.Random(number), []
+    def study(self, begin: float, scenes: list[str]) -> list[float]:
+        rng, times = random.Random(self.number), []
         begin += rng.uniform(0, PAUSE)
         for turn in range(ROUNDS):
             time.sleep(max(0, begin + turn * PAUSE - time.monotonic()))
             times.append(self.answer())
-            if number < WITH_DEMOS:
+            if self.number < WITH_DEMOS:
                 self.errors += self.visitor.post(rng.choice(scenes)).status != 200
         return times
 
@@ -72,14 +77,12 @@ def main() -> None:
         site.do("import", file)
         sessions = site.manage("shell", "-v0", "-c", ENROL).split()
         site.start()
-        learners = [Learner(site, session) for session in sessions]
+        learners = [Learner(site, session, number) for number, session in enumerate(sessions)]
         for scene in scenes:
             learners[0].visitor.post(scene)
         idle = _p95([learner.answer() for learner in learners])
         with ThreadPoolExecutor(LEARNERS) as pool:
-            running = [
-                pool.submit(each.study, n, time.monotonic() + 1, scenes) for n, each in enumerate(learners)
-            ]
+            running = [pool.submit(each.study, time.monotonic() + 1, scenes) for each in learners]
         busy = _p95([took for each in running for took in each.result()])
         ((stored,),) = site.query("select count(*) from studyapp_review")
     acknowledged, errors = sum(each.acknowledged for each in learners), sum(each.errors for each in learners)

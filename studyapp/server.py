@@ -1,6 +1,7 @@
 """Serves the site with waitress."""
 
 import errno
+import gc
 import ipaddress
 import logging
 import socket
@@ -73,6 +74,8 @@ def serve(listener: socket.socket, open_browser: bool) -> None:
     )
     # A grade gives up Python's lock at each query. By default a demo would then keep it for 5 ms each time.
     sys.setswitchinterval(0.0005)
+    # With the usual threshold, a large import spends a third of its time looking for garbage.
+    gc.set_threshold(20_000, 20, 100)
     address = f"http://{host}:{port}/"
     print(
         f"studyapp is running at {address} (Ctrl+C stops it)\nYour data is in {settings.DATA_DIR}", flush=True

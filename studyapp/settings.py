@@ -76,9 +76,10 @@ else:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA_DIR / "studyapp.sqlite3",
         "CONN_MAX_AGE": None,
-        # Without all three, writers that meet fail instead of taking turns.
+        # Without WAL, IMMEDIATE and the timeout, writers that meet fail instead of taking turns.
+        # With mmap, threads share one cache.
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA mmap_size=1000000000; PRAGMA cache_size=-32000",
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
         },

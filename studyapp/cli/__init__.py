@@ -1,7 +1,6 @@
 """The `studyapp` command. Each subcommand is a module here with `add_arguments` and `run`."""
 
 import argparse
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -34,8 +33,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Toy data gains nothing from threads in numpy, and they would compete with requests.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # The usual threshold makes a large import spend a third of its time looking for cycles.
-    gc.set_threshold(50_000, 20, 100)
     try:
         args = _parser(words[0]).parse_args(words)
         args.run(args)

@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 import tempfile
@@ -35,6 +36,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    # All that an import makes lives until its end, so looking for garbage only costs time.
+    gc.disable()
     columns = tuple(args.columns.lower().split(",")) if args.columns else ()
     options = Options(columns, args.side_separator, args.card_separator)
     uploads = [importing.Upload(path, path.name, options) for path in args.files]
@@ -54,6 +57,8 @@ def run(args: Namespace) -> None:
                 _say("Saving")
                 importing.store(learner, plan)
     print(json.dumps(_as_json(plan, args.dry_run)) if args.json else "\n".join(_lines(plan, args.dry_run)))
+    # Nor at exit.
+    gc.freeze()
 
 
 def _say(step: str) -> None:

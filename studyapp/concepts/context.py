@@ -8,7 +8,7 @@ from studyapp.concepts.catalogue import concepts
 from studyapp.concepts.evidence import FOREIGN, KNOWN, TECHNICAL, UNKNOWN, Evidence, Floats, reader
 from studyapp.concepts.vocabulary import Ints
 
-BATCH = 4000
+BATCH = 12_000
 NEARBY = np.array([0.15, 0.25, 0.4, 0.8, 0, 1, 0.5, 0.3, 0.2])  # From four cards on to four cards back.
 SURROUNDINGS = 20  # Cards on each side that show the subject of this part of the deck.
 SAME_TOPIC_ODDS = 6.5

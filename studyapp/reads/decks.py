@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db.models import Count, Func, OuterRef, QuerySet, Subquery, Value
 
-from studyapp.models import CardState, Deck, Learner
+from studyapp.models import Card, CardState, Deck, Learner
 from studyapp.models.content import LEVELS
 from studyapp.reads import access
 from studyapp.reads.queue import active
@@ -31,9 +31,11 @@ class Branch:
 
 def tree(learner: Learner, now: datetime, top: Deck | None = None) -> list[Branch]:
     """The learner's own decks come before the bundled course, each in the order of its making."""
-    own = CardState.objects.filter(learner=learner, deck=OuterRef("pk"))
-    # Counting ranges of an index is three times as fast as grouping it.
-    counted = access.decks(learner).annotate(total=_count(own), unseen=_count(own.filter(phase=Phase.NEW)))
+    # Counting a range of a narrow index is much faster than grouping the states.
+    counted = access.decks(learner).annotate(
+        total=_count(Card.objects.filter(deck=OuterRef("pk"))),
+        unseen=_count(CardState.objects.filter(learner=learner, deck=OuterRef("pk"), phase=Phase.NEW)),
+    )
     near = counted.filter(name__startswith=top.name) if top else counted
     decks = [deck for deck in near.order_by("chapter", "pk") if top is None or top.holds(deck)]
     states = CardState.objects.filter(learner=learner, deck__in=decks)
@@ -62,5 +64,5 @@ def tree(learner: Learner, now: datetime, top: Deck | None = None) -> list[Branc
     return roots
 
 
-def _count(rows: QuerySet[CardState]) -> Subquery:
+def _count(rows: QuerySet[Card] | QuerySet[CardState]) -> Subquery:
     return Subquery(rows.values(n=Func(Value(1), function="COUNT")))

@@ -13,14 +13,15 @@ from django.db.models.base import ModelState
 M = TypeVar("M", bound=Model)
 
 # Below the 32,766 that SQLite allows in a statement.
-MOST_VALUES = 20_000
+MOST_VALUES = 32_000
 AS_THEY_ARE = (models.CharField, models.TextField, models.IntegerField, models.FloatField, models.ForeignKey)
 
 
 def new(model: type[M], **values: Any) -> M:
     """An unsaved object, without the constructor's checks and signals. Name a relation by its id's field."""
     made = model.__new__(model)
-    made.__dict__.update(_defaults(model), **values, _state=ModelState())
+    made.__dict__ = _defaults(model) | values
+    made._state = ModelState()
     return made
 
 

@@ -14,7 +14,7 @@ MOST_TERMS = 5000
 _UNSPACED = "\u0e01-\u0e4e\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
 # Indian scripts write vowels as marks, which \w leaves out.
 _TERM = re.compile(rf"([{_UNSPACED}]+)|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+")
-_ASCII_TERM = re.compile(rf"([a-z0-9]{{1,{LONGEST_TERM}}})[a-z0-9]*")
+_ASCII_FOLD = bytes(ord(chr(n).lower() if n < 128 and chr(n).isalnum() else " ") for n in range(256))
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f]")
 _INLINE_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|font|su[bp])\b[^<>]*>", re.I)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
@@ -37,7 +37,9 @@ def of_query(query: str) -> list[str]:
 
 def _terms(text: str) -> list[str]:
     if text.isascii():
-        return list(dict.fromkeys(_ASCII_TERM.findall(text.lower())))
+        words = text.encode().translate(_ASCII_FOLD).decode().split()
+        if max(map(len, words), default=0) <= LONGEST_TERM:
+            return list(dict.fromkeys(words))
     folded = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold()))
     terms = []
     for match in _TERM.finditer(folded):

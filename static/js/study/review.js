@@ -8,6 +8,9 @@ import { Queue } from "./queue.js";
 const RATINGS = ["Again", "Hard", "Good", "Easy"];
 const GOOD = 3;
 const AHEAD = 3;
+const RESERVE = 4;
+const REFILL_AFTER = 10;
+const REFILL_WITHIN = 5 * 60 * 1000;
 const SET_ASIDE = { bury: "Buried until tomorrow", suspend: "Suspended" };
 const HISTORY = `studyapp.history.${document.querySelector("meta[name=learner]").content}${location.search}`;
 
@@ -37,11 +40,17 @@ class Review {
     if (outbox.pending().length) outbox.send();
   }
 
+  /** Selecting the queue costs the server more than a grade does, so in a run of grades it is asked for only now and then. */
   held() {
-    return this.queue.held();
+    const [sending, next] = [outbox.pending(), this.queue.order().slice(0, RESERVE)];
+    const grading = sending.length > 0 && sending.every((item) => item.do === "grade");
+    const stocked = next.length === RESERVE && next.every((card) => card.options);
+    const recent = this.answered - this.refilled.answered < REFILL_AFTER && Date.now() - this.refilled.at < REFILL_WITHIN;
+    return grading && stocked && recent ? undefined : this.queue.held();
   }
 
   receive(reply) {
+    this.refilled = { answered: this.answered, at: Date.now() };
     this.queue.merge(reply, outbox.pending());
     this.outlook = reply.finished;
     this.current = this.queue.find(this.current?.id) ?? this.current;
