@@ -3,7 +3,7 @@ FROM python:3.12-slim-bookworm
 RUN apt-get update \
     && apt-get install -y --no-install-recommends espeak-ng \
     && rm -rf /var/lib/apt/lists/*
-RUN useradd --system --uid 10001 --create-home studyapp && install -d -o studyapp -m 700 /data
+RUN useradd --uid 10001 --create-home studyapp && install -d -o studyapp -m 700 /data
 
 WORKDIR /app
 COPY requirements/run.txt requirements/

@@ -108,7 +108,7 @@ _SHORTHAND = [
 # Other subjects use these for other things.
 _FIELD = [
     rule(r"\bDec\.(?= [A-Za-z])", "decision"),
-    rule(r"\bDM\b", "data mining"),
+    rule(r"(?<![A-Z]-)\bDM\b", "data mining"),
     rule(r"\bDWH?\b", "data warehouse"),
     rule(r"\bWOE\b", "weight of evidence"),
 ]
