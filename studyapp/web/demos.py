@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -16,12 +18,13 @@ from studyapp.web.request import Request, said
 from studyapp.web.turns import takes_turns
 
 LISTED_CARDS = 12
+FIRST = ("k-means", "roc-curve", "apriori", "adaboost")
 
 
 def gallery(request: Request) -> HttpResponse:
     wanted = terms.of_query(request.GET.get("q", "")[:200])
     scenes = {scene.slug: scene for demo in demos().values() for scene in demo.scenes}
-    found = []
+    found: list[dict[str, Any]] = []
     for concept in concepts().values():
         if each := scenes.get(concept.slug):
             about = " ".join(
@@ -29,7 +32,9 @@ def gallery(request: Request) -> HttpResponse:
             )
             words = terms.of_query(about) if wanted else []
             if all(any(word.startswith(term) for word in words) for term in wanted):
-                found.append({"scene": each, "concept": concept})
+                found.append({"scene": each, "concept": concept, "topic": concept.topic})
+    if not wanted:
+        found[:0] = [entry | {"topic": "Start here"} for entry in found if entry["concept"].slug in FIRST]
     return render(request, "demos/_scenes.html" if request.htmx else "demos/gallery.html", {"scenes": found})
 
 

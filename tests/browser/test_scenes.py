@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from studyapp import paths
 from studyapp.demos.catalogue import demos
+from studyapp.web.demos import FIRST
 from tests.browser.looking import check_accessible, drawn, press
 
 
@@ -21,7 +22,9 @@ def test_every_scene_opens_and_steps_to_its_end_on_a_phone(phone, demo):
 
 def test_the_gallery_finds_a_scene_by_another_name_for_it(page):
     page.goto("/demos/")
-    expect(page.locator(".scene-tile")).to_have_count(sum(len(demo.scenes) for demo in demos().values()))
+    expect(page.locator(".scene-tile")).to_have_count(
+        sum(len(demo.scenes) for demo in demos().values()) + len(FIRST)
+    )
     page.get_by_role("searchbox").fill("lloyd")
     expect(page.locator(".scene-tile")).to_have_count(1)
     check_accessible(page)
