@@ -22,7 +22,7 @@ from waitress.server import create_server
 from studyapp.concepts import linker
 from studyapp.demos.catalogue import demos
 from studyapp.models import Learner
-from studyapp.services import annotations, backups, course
+from studyapp.services import annotations, backups, course, jobs
 from studyapp.web.assets import packed_plotly
 
 LARGEST_UPLOAD = 1_100_000_000
@@ -104,6 +104,7 @@ def _keep_house() -> None:
         _attempt(chore)
     while True:
         _attempt(lambda: backups.keep_daily(timezone.now()))
+        _attempt(jobs.sweep)
         time.sleep(3600)
 
 

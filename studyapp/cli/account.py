@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from studyapp.cli import Failure
 from studyapp.models import Learner
+from studyapp.reads import access
 from studyapp.services import learners
 
 
@@ -14,6 +15,6 @@ def add_argument(parser: ArgumentParser) -> None:
 def chosen(args: Namespace) -> Learner:
     if not args.account:
         return learners.local_learner()
-    if learner := Learner.objects.filter(username__iexact=args.account, is_active=True).first():
+    if learner := access.account_named(args.account):
         return learner
     raise Failure(f"No account is called {args.account!r}.")

@@ -28,9 +28,13 @@ def run(args: Namespace) -> None:
 
 def _deck(learner: Learner, name: str) -> Deck:
     decks = list(access.decks(learner).order_by("pk"))
-    found = [deck for deck in decks if deck.name == name] or [
-        deck for deck in decks if name.casefold() in (deck.name.casefold(), deck.title.casefold())
-    ]
+    same = [deck for deck in decks if deck.name == name]
+    # A deck that a classmate shares may have the name of one's own.
+    found = (
+        [deck for deck in same if access.may_change(learner, deck)]
+        or same
+        or [deck for deck in decks if name.casefold() in (deck.name.casefold(), deck.title.casefold())]
+    )
     if len(found) != 1:
         names = ", ".join(repr(deck.name) for deck in (found or decks)[:30])
         raise Failure(f"{'Several decks are' if found else 'No deck is'} called {name!r}. There are: {names}")

@@ -18,6 +18,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     if not 0 <= args.port <= 65_535:
         raise Failure("A port is a number from 0 to 65535.")
+    if settings.SITE_URL.geturl() and settings.SITE_URL.scheme not in ("http", "https"):
+        raise Failure("STUDYAPP_URL must begin with https:// or http://.")
     try:
         listener = server.listen(args.host, args.port)
     except server.ServeError as error:

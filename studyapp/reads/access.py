@@ -1,5 +1,6 @@
 """Who may see and change what. Every look-up by id goes through here."""
 
+import re
 from datetime import datetime
 
 from django.conf import settings
@@ -89,6 +90,12 @@ def require_admin(learner: Learner) -> None:
 def people(learner: Learner) -> QuerySet[Learner]:
     require_admin(learner)
     return Learner.objects.filter(is_active=True).order_by(Lower("username"))
+
+
+def account_named(name: str) -> Learner | None:
+    """Whatever its case. On SQLite, `iexact` would know only that of A to Z."""
+    found = Learner.objects.filter(username__iregex=f"^{re.escape(name)}$", is_active=True)
+    return found.filter(username=name).first() or found.first()
 
 
 def open_invites(now: datetime) -> QuerySet[Invite]:

@@ -1,6 +1,5 @@
 """The cards that a search and its filters pick."""
 
-import re
 from collections.abc import Mapping
 from datetime import datetime
 
@@ -30,7 +29,7 @@ def cards(learner: Learner, filters: Mapping[str, str], now: datetime, first_hit
     if concept := filters.get("concept"):
         found = found.filter(note__concept=concept)
     if tag := filters.get("tag", "").lstrip("#"):
-        found = found.filter(note__tags__iregex=rf" {re.escape('_'.join(tag.split()))}( |::)")
+        found = found.filter(note__tags__iregex=search.tag_pattern(tag))
     return found.filter(_of_kind(learner, filters.get("only", ""), now)).order_by("note_id", "ordinal")
 
 

@@ -9,6 +9,7 @@ from django.db.models.functions import Cast
 from studyapp.concepts.catalogue import Concept, concepts
 from studyapp.models import Card, Deck, Learner, Review
 from studyapp.reads import access
+from studyapp.reads.families import families
 from studyapp.scheduling.log import Event
 from studyapp.scheduling.progress import AGAIN
 
@@ -35,11 +36,8 @@ def offers(learner: Learner) -> list[Offer]:
     """Shared decks that the learner does not follow yet, without those that lie inside one."""
     offered = access.offered_decks(learner).exclude(followers=learner)
     shared = list(offered.select_related("owner").annotate(count=Count("cards")))
-    tops = [deck for deck in shared if not any(other != deck and other.holds(deck) for other in shared)]
-    return [
-        Offer(top, sum(deck.count for deck in shared if top.holds(deck)))
-        for top in sorted(tops, key=lambda deck: deck.name.casefold())
-    ]
+    found = [Offer(top, sum(deck.count for deck in held)) for top, held in families(shared).items()]
+    return sorted(found, key=lambda offer: offer.deck.name.casefold())
 
 
 def hardest_cards(deck: Deck) -> list[Hard]:

@@ -14,8 +14,10 @@ from studyapp.scheduling.progress import Phase
 AT_ONCE = 2000
 
 
-def decks(learner: Learner, chosen: Sequence[Deck], history: bool, media: set[str]) -> Iterator[ParsedDeck]:
-    """Adds to `media` the files that the notes show. Skills are left out: they have no fixed question."""
+def decks(
+    learner: Learner, chosen: Sequence[Deck], history: bool, media: set[tuple[int, str]]
+) -> Iterator[ParsedDeck]:
+    """Adds to `media` each (deck's owner, file shown). Skills are left out: they have no fixed question."""
     names = {deck.pk: deck.name for deck in chosen}
     homes: dict[int, int] = {}
     cards = Card.objects.filter(deck__in=names, note__skill="").order_by("position")
@@ -31,7 +33,7 @@ def decks(learner: Learner, chosen: Sequence[Deck], history: bool, media: set[st
             notes = Note.objects.in_bulk(batch)
             progress = _cards(learner, batch, names | {deck.pk: ""}) if history else {}
             for note in map(notes.__getitem__, batch):
-                media |= note.media
+                media |= {(deck.owner_id, name) for name in note.media}
                 concept = note.concept if note.linked else ""
                 out.notes.append(
                     ParsedNote(

@@ -1,5 +1,8 @@
 """Finds notes by the database's own full-text index, which a migration makes over `Note.terms`."""
 
+import re
+from html import escape
+
 from django.db import connection
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
@@ -15,7 +18,14 @@ def matching(words: str) -> Q:
     if found := note_ids(words):
         return Q(pk__in=found)
     # The index holds no symbols, and a maths student may well look for "∑" or "<=".
-    return Q(front__contains=words) | Q(back__contains=words)
+    spellings = {words, escape(words, quote=False)}
+    fields = ("front", "back", "hint")
+    return Q(*((f"{field}__contains", text) for field in fields for text in spellings), _connector=Q.OR)
+
+
+def tag_pattern(tag: str) -> str:
+    """Finds a tag and those under it in `Note.tags`. Pages put a "#" before tags, and some have their own."""
+    return rf" #*{re.escape('_'.join(tag.lstrip('#').split()))}( |::)"
 
 
 def note_ids(words: str, first: int = 0) -> RawSQL | None:

@@ -8,8 +8,10 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Q
 
-from studyapp.models import Attempt, Card, Deck, Invite, Learner, Media, Note
-from studyapp.services import jobs
+from studyapp.models import Attempt, Card, Deck, Invite, Learner, Media, Note, Review
+from studyapp.reads import access
+from studyapp.reads.families import families
+from studyapp.services import decks, jobs
 
 WINDOW = timedelta(minutes=15)
 # A whole class may share one address, and a stranger elsewhere should not easily lock a learner out.
@@ -42,7 +44,7 @@ def forget_attempts(username: str) -> None:
 def make_admin(username: str, password: str) -> Learner:
     """An account of that name, or else the learner of a site that had no accounts, becomes the admin."""
     learner = (
-        Learner.objects.filter(username__iexact=username).first()
+        access.account_named(username)
         or Learner.objects.filter(password="!", is_active=True).first()
         or Learner()
     )
@@ -64,16 +66,21 @@ def withdraw(invite_id: int) -> None:
 
 @transaction.atomic
 def join(invitation: Invite, learner: Learner) -> None:
+    # People join one at a time, so that two can't take one name.
+    list(Invite.objects.select_for_update().order_by("pk"))
+    if access.account_named(learner.username):
+        raise AccountError("An account with that name already exists.")
     if not Invite.objects.filter(pk=invitation.pk, places__gt=0).update(places=F("places") - 1):
         raise AccountError("This invitation has just been used up.")
     learner.save()
 
 
 def delete(learner: Learner) -> None:
-    others = Learner.objects.filter(is_active=True).exclude(pk=learner.pk)
-    if learner.is_staff and not others.filter(is_staff=True).exists():
-        raise AccountError("You are the only admin. Make another with “studyapp admin NAME” first.")
     with transaction.atomic():
+        admins = Learner.objects.select_for_update(no_key=True).filter(is_active=True, is_staff=True)
+        if learner.is_staff and list(admins.order_by("pk")) == [learner]:
+            raise AccountError("You are the only admin. Make another with “studyapp admin NAME” first.")
+        decks.lock(learner.pk)
         _leave_followed_decks_behind(learner)
         unused = set(Media.objects.filter(owner=learner).values_list("name", flat=True))
         learner.delete()
@@ -85,8 +92,13 @@ def delete(learner: Learner) -> None:
 
 def _leave_followed_decks_behind(learner: Learner) -> None:
     """Deleting a deck that classmates study would delete their reviews."""
-    followed = Deck.objects.filter(owner=learner, shared=True, deleted_at=None, followers__isnull=False)
-    if not (kept := set(followed.values_list("pk", flat=True))):
+    shared = access.own_decks(learner).filter(shared=True)
+    followed = shared.filter(followers__isnull=False).values_list("pk", flat=True)
+    # Someone who has stopped studying it was told that their progress is kept.
+    answered = Review.objects.filter(card__deck__in=shared).exclude(learner=learner)
+    used = {*followed, *answered.values_list("card__deck", flat=True).distinct()}
+    groups = [{deck.pk for deck in held} for held in families(list(shared)).values()]
+    if not (kept := {pk for group in groups if group & used for pk in group}):
         return
     nobody = Learner.objects.create(username=f"gone-{uuid.uuid4().hex}", password="!", is_active=False)
     Deck.objects.filter(pk__in=kept).update(owner=nobody)

@@ -1,14 +1,15 @@
 """A backup is a zip of the database, as one SQLite file, and the media."""
 
+import errno
 import re
 import shutil
 import sqlite3
 import tempfile
 import zlib
-from contextlib import closing
-from datetime import datetime
+from contextlib import closing, suppress
+from datetime import datetime, timedelta
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from django.conf import settings
 from django.db import DatabaseError, connection
@@ -36,7 +37,9 @@ def write(out: Path, with_media: bool = True) -> None:
             archive.write(snapshot, DATABASE)
             for path in sorted(settings.MEDIA_ROOT.glob("*")) if with_media else ():
                 if MEDIA.fullmatch(name := f"media/{path.name}"):
-                    archive.write(path, name, ZIP_STORED)
+                    # Its owner may delete their account meanwhile.
+                    with suppress(FileNotFoundError):
+                        archive.write(path, name, ZIP_STORED)
 
 
 def folder() -> Path:
@@ -45,7 +48,9 @@ def folder() -> Path:
 
 def keep(reason: str, now: datetime) -> Path:
     """A backup in the data folder. It needs no media, since they lie beside it and never change."""
-    write(path := folder() / f"{now:%Y-%m-%d-%H%M%S}-{reason}.zip", with_media=False)
+    while (path := folder() / f"{now:%Y-%m-%d-%H%M%S}-{reason}.zip").exists():
+        now += timedelta(seconds=1)
+    write(path, with_media=False)
     if reason in KEPT:
         for old in sorted(folder().glob(f"*-{reason}.zip"))[: -KEPT[reason]]:
             old.unlink()
@@ -64,7 +69,7 @@ def unpack(backup: Path, scratch: Path) -> Path:
         with ZipFile(backup) as archive:
             if DATABASE not in archive.namelist():
                 raise BackupError("This is not a studyapp backup. For a deck, use “studyapp import”.")
-            if any(map(_is_stray, archive.namelist())):
+            if any(map(_is_stray, archive.infolist())):
                 raise BadZipFile
             if sum(each.file_size for each in archive.infolist()) > shutil.disk_usage(scratch).free:
                 raise BackupError("The disk has too little room to unpack this backup.")
@@ -76,11 +81,15 @@ def unpack(backup: Path, scratch: Path) -> Path:
         snapshots.bring_up_to_date(scratch / DATABASE)
     except snapshots.TooNew as error:
         raise BackupError("A later version of studyapp made this backup. Upgrade first.") from error
-    except DAMAGE as error:
+    except (*DAMAGE, OSError) as error:
+        # Damage can ask for a place before the file's start, or for another kind of compression.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+            raise
         raise BackupError("The backup is damaged or incomplete, or is no backup.") from error
     return scratch / DATABASE
 
 
-def _is_stray(name: str) -> bool:
-    """A name that damage has changed would otherwise lose its file unnoticed."""
-    return name != DATABASE and name != "media/" and not MEDIA.fullmatch(name)
+def _is_stray(entry: ZipInfo) -> bool:
+    """Damage that changes a name, or makes a comment of the later entries, would lose files unnoticed."""
+    known = entry.filename in (DATABASE, "media/") or MEDIA.fullmatch(entry.filename)
+    return not known or bool(entry.comment)

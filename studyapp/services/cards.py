@@ -7,7 +7,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from studyapp.models import Card, CardState, Deck, Learner, Note
-from studyapp.services import bulk
+from studyapp.services import bulk, decks
 
 # The bundled course comes after the learner's own cards. Gaps leave room for cards split off another.
 COURSE_START = 10**15
@@ -22,21 +22,25 @@ def next_position(learner: Learner) -> int:
 def create(cards: Sequence[Card]) -> None:
     if cards:
         bulk.create(cards)
-        decks = {card.deck_id for card in cards}
-        give_states(Card.objects.filter(pk__range=(cards[0].pk, cards[-1].pk), deck__in=decks))
+        homes = {card.deck_id for card in cards}
+        give_states(Card.objects.filter(pk__range=(cards[0].pk, cards[-1].pk), deck__in=homes))
 
 
 @transaction.atomic
 def give_states(cards: QuerySet[Card]) -> None:
     """A state for the owner and each follower of these cards' decks, where they have none."""
-    # Or a card and a follower that arrive at the same moment would miss each other.
-    list(Deck.objects.select_for_update(no_key=True).filter(pk__in=cards.values("deck")).order_by("pk"))
+    for owner_id in (
+        Deck.objects.filter(pk__in=cards.values("deck")).values_list("owner", flat=True).distinct()
+    ):
+        decks.lock(owner_id)
     same = {"card": "pk", "deck": "deck", "position": "position"}
     bulk.derive(CardState, cards, learner="deck__owner", **same)
     bulk.derive(CardState, cards.filter(deck__followers__isnull=False), learner="deck__followers", **same)
 
 
+@transaction.atomic
 def move(cards: QuerySet[Card], deck: Deck) -> None:
+    decks.lock(deck.owner_id)
     CardState.objects.filter(card__in=cards).update(deck=deck)
     cards.update(deck=deck)
     if deck.followers.exists():

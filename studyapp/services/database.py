@@ -11,6 +11,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 from filelock import FileLock
 
+from studyapp.models import Media
 from studyapp.services import backups, snapshots
 
 
@@ -34,14 +35,19 @@ def restore(backup: Path) -> Path:
     return kept
 
 
+def missing_media() -> int:
+    names = Media.objects.values_list("name", flat=True).distinct()
+    return sum(not (settings.MEDIA_ROOT / name).is_file() for name in names.iterator())
+
+
 def _keep_present() -> Path:
     now = timezone.now()
-    if not _is_broken():
+    if not _is_unusable():
         migrate()
         return backups.keep("before-restore", now)
-    # A broken file is the very reason to restore. It is set aside as it is.
+    # A broken file, or one that a later version upgraded, is the very reason to restore.
     connection.close()
-    (kept := backups.folder() / f"{now:%Y-%m-%d-%H%M%S}-broken").mkdir(parents=True)
+    (kept := backups.folder() / f"{now:%Y-%m-%d-%H%M%S}-set-aside").mkdir(parents=True)
     file = Path(connection.settings_dict["NAME"])
     for part in file.parent.glob(f"{file.name}*"):
         part.rename(kept / part.name)
@@ -49,12 +55,16 @@ def _keep_present() -> Path:
     return kept
 
 
-def _is_broken() -> bool:
+def _is_unusable() -> bool:
     if connection.vendor != "sqlite":
         return False
     try:
         with connection.cursor() as cursor:
-            return bool(cursor.execute("PRAGMA quick_check").fetchall() != [("ok",)])
+            if cursor.execute("PRAGMA quick_check").fetchall() != [("ok",)]:
+                return True
+        snapshots.pending(connection)
+    except snapshots.TooNew:
+        return True
     except DatabaseError as error:
         if getattr(error.__cause__, "sqlite_errorcode", 0) & 0xFF in (
             sqlite3.SQLITE_CORRUPT,
@@ -62,3 +72,4 @@ def _is_broken() -> bool:
         ):
             return True
         raise
+    return False

@@ -19,8 +19,18 @@ def tidy_name(name: str) -> str:
     return LEVELS.join(filter(None, levels)) or "Cards"
 
 
+def lock(owner_id: int) -> None:
+    """Until the transaction ends, other changes to the shape of this owner's decks wait.
+
+    Otherwise a card and a follower that arrive at the same moment would miss each other.
+    """
+    list(Learner.objects.select_for_update(no_key=True).filter(pk=owner_id).values_list("pk"))
+
+
+@transaction.atomic
 def named(learner: Learner, name: str, **fields: str) -> Deck:
     """The learner's deck of that name. It and its parents are made where they are missing."""
+    lock(learner.pk)
     name = tidy_name(name)
     if deck := access.own_decks(learner).filter(name=name).first():
         return deck
@@ -42,6 +52,7 @@ def family(deck: Deck) -> list[Deck]:
 @transaction.atomic
 def describe(learner: Learner, deck: Deck | None, name: str, **fields: str) -> Deck:
     """Makes a deck, or changes one's name, description and languages."""
+    lock(learner.pk)
     if deck is None and access.own_decks(learner).filter(name=tidy_name(name)).exists():
         raise DeckError(TAKEN)
     deck = deck or named(learner, name)
@@ -67,6 +78,8 @@ def _rename(deck: Deck, name: str) -> None:
     deck.name = name
 
 
+@transaction.atomic
 def delete(deck: Deck) -> None:
     """Only marks it and its subdecks, so that it can be restored with all progress."""
+    lock(deck.owner_id)
     Deck.objects.filter(pk__in=[member.pk for member in family(deck)]).update(deleted_at=timezone.now())

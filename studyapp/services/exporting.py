@@ -1,7 +1,6 @@
 """Writes decks, or a whole account, to a file."""
 
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
@@ -10,7 +9,7 @@ from django.conf import settings
 from django.db.models import ManyToOneRel
 
 from studyapp.formats import anki, markdown, table
-from studyapp.models import Deck, Learner, Media, Note
+from studyapp.models import Card, Deck, Learner, Media, Note
 from studyapp.reads import access, outgoing
 from studyapp.speech.files import replacing
 
@@ -20,10 +19,10 @@ ENDINGS = (".apkg", ".csv", ".md")
 def write(learner: Learner, deck: Deck | None, out: Path) -> int:
     """One deck with its subdecks, or all, in the format of `out`'s ending. Gives the number of notes."""
     chosen = [each for each in access.decks(learner).order_by("pk") if deck is None or deck.holds(each)]
-    ending, shown = out.suffix.lower(), set[str]()
+    ending, shown = out.suffix.lower(), set[tuple[int, str]]()
     decks = list(outgoing.decks(learner, chosen, ending == ".apkg", shown))
     if ending == ".apkg":
-        anki.write(decks, _files(chosen, shown), out)
+        anki.write(decks, _files(shown), out)
     else:
         with replacing(out) as draft, draft.open("wb") as file:
             (table if ending == ".csv" else markdown).write(decks, file)
@@ -35,6 +34,8 @@ def write_account(learner: Learner, out: Path) -> None:
     rows = {
         "account": Learner.objects.filter(pk=learner.pk),
         "note": Note.objects.filter(deck__owner=learner),
+        "card": Card.objects.filter(deck__owner=learner),
+        "followed": Deck.followers.through.objects.filter(learner=learner),
     } | {
         str(link.related_model._meta.model_name): link.related_model._base_manager.filter(
             **{link.field.name: learner}
@@ -52,8 +53,8 @@ def write_account(learner: Learner, out: Path) -> None:
                     file.write(orjson.dumps(row, default=str, option=orjson.OPT_APPEND_NEWLINE))
 
 
-def _files(decks: Sequence[Deck], shown: set[str]) -> dict[str, Path]:
-    """A note can name any file, so only those of the decks' owners count."""
-    owned = Media.objects.filter(owner__in={deck.owner_id for deck in decks}).values_list("name", flat=True)
-    paths = {name: settings.MEDIA_ROOT / name for name in sorted(shown & set(owned))}
+def _files(shown: set[tuple[int, str]]) -> dict[str, Path]:
+    """A note can name any file, so only those of its own owner count."""
+    owned = Media.objects.filter(owner__in={owner for owner, _ in shown}).values_list("owner", "name")
+    paths = {name: settings.MEDIA_ROOT / name for _, name in sorted(shown & set(owned))}
     return {name: path for name, path in paths.items() if path.is_file()}

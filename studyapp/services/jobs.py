@@ -4,6 +4,7 @@ A job is a folder. Its state is a file there, so any process can show it, even w
 database.
 """
 
+import errno
 import json
 import logging
 import shutil
@@ -11,6 +12,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,11 +38,7 @@ class Job:
 
     @classmethod
     def create(cls, learner: Learner, kind: str) -> "Job":
-        home = _home(learner, kind)
-        for old in home.glob("*/"):
-            if old.stat().st_mtime < time.time() - KEPT_SECONDS:
-                shutil.rmtree(old, ignore_errors=True)
-        job = cls(home / str(uuid.uuid4()))
+        job = cls(_home(learner, kind) / str(uuid.uuid4()))
         job.folder.mkdir(parents=True)
         return job
 
@@ -49,6 +47,11 @@ class Job:
         if not (folder := _home(learner, kind) / str(token)).is_dir():
             raise Http404
         return cls(folder)
+
+    @classmethod
+    def running(cls, learner: Learner, kind: str) -> int:
+        """How many are at work or wait their turn."""
+        return sum(cls(folder).state()["status"] == "running" for folder in _home(learner, kind).glob("*/"))
 
     def load(self, name: str) -> Any:
         path = self.folder / f"{name}.json"
@@ -99,14 +102,24 @@ class Job:
                 self.save("state", {"status": "done", "result": work()})
         except JobError as error:
             self.save("state", {"status": "failed", "message": str(error)})
-        except Exception:
+        except Exception as error:
             log.exception("Job %s failed", self.folder.parent.name)
-            self.save(
-                "state", {"status": "failed", "message": "Something went wrong. The server’s log says what."}
+            full = isinstance(error, OSError) and error.errno == errno.ENOSPC
+            cause = (
+                "The server’s disk is full." if full else "Something went wrong. The server’s log says what."
             )
+            self.save("state", {"status": "failed", "message": cause})
         finally:
             running.release()
             connections.close_all()
+
+
+def sweep() -> None:
+    """Removes the day-old jobs that `Job.create` made, with their uploads and exports."""
+    for old in Path(settings.DATA_DIR, "jobs").glob("*/*/*-*-*-*-*/"):
+        with suppress(FileNotFoundError):
+            if old.stat().st_mtime < time.time() - KEPT_SECONDS:
+                shutil.rmtree(old, ignore_errors=True)
 
 
 def folder_of(learner: Learner) -> Path:

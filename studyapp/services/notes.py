@@ -1,15 +1,17 @@
 """Edits to notes. None of them touches progress."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from html import escape
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 
 from studyapp.models import Card, Deck, Note
 from studyapp.models.content import CONTENT_FIELDS, content_fields, tags_field
-from studyapp.services import annotations, cards
+from studyapp.services import annotations, cards, decks
 from studyapp.text import split as splitting
 from studyapp.text.content import Content, Markup
 from studyapp.text.render import to_html
@@ -52,10 +54,12 @@ def create(draft: Draft) -> Note:
 def edit(note: Note, version: int, draft: Draft) -> None:
     note.tags = tags_field(list(draft.tags))
     _link(note, draft.concept)
-    _rewrite(note, version, draft.content)
-    if draft.deck != note.deck:
-        move(Note.objects.filter(pk=note.pk), draft.deck)
-        note.deck = draft.deck
+    with transaction.atomic():
+        moves, note.deck = draft.deck != note.deck, draft.deck
+        _rewrite(note, version, draft.content)
+        if moves:
+            move(Note.objects.filter(pk=note.pk), draft.deck)
+            note.version += 1
     annotations.renew_around(note)
 
 
@@ -86,24 +90,37 @@ def dismiss(note: Note, kind: str) -> None:
 @transaction.atomic
 def move(notes: QuerySet[Note], deck: Deck) -> None:
     cards.move(Card.objects.filter(note__in=notes, deck__deleted_at=None), deck)
-    notes.update(deck=deck)
+    # Or an editor that was open meanwhile would move it back.
+    notes.update(deck=deck, version=F("version") + 1)
 
 
 def tag(notes: QuerySet[Note], name: str, on: bool) -> None:
-    for old in list(notes.order_by().values_list("tags", flat=True).distinct()):
-        others = [each for each in old.split() if each.casefold() != name.casefold()]
-        notes.filter(tags=old).update(tags=tags_field(others + [name] * on), version=F("version") + 1)
+    for old, ids in _ids_by(notes, "tags").items():
+        others = [each for each in old.split() if each.lstrip("#").casefold() != name.casefold()]
+        if on == (others == old.split()):
+            same = Note.objects.filter(pk__in=ids, tags=old)
+            same.update(tags=tags_field(others + [name] * on), version=F("version") + 1)
 
 
 @transaction.atomic
 def delete(notes: QuerySet[Note]) -> list[Deck]:
     """Moves them to a bin for each deck, from where `services.bin` can restore them."""
-    bins = [cards.new_bin(deck) for deck in Deck.objects.filter(pk__in=notes.values("deck"))]
-    for each in bins:
-        move(notes.filter(deck=each.bin_of), each)
+    by_deck, bins = _ids_by(notes, "deck"), []
+    for deck in Deck.objects.filter(pk__in=by_deck):
+        # A note may lie in a bin while a card of it does not. A bin's bin would vanish with the first.
+        bins.append(deck if deck.bin_of_id else cards.new_bin(deck))
+        move(Note.objects.filter(pk__in=by_deck[deck.pk]), bins[-1])
         # It may have held the card that another repeats.
-        annotations.renew_duplicates(Note.objects.filter(deck=each.bin_of), each.notes.all())
+        annotations.renew_duplicates(Note.objects.filter(deck=deck), bins[-1].notes.all())
     return bins
+
+
+def _ids_by(notes: QuerySet[Note], field: str) -> dict[Any, list[int]]:
+    """Asking `notes` again for each group would take quadratic time, while others wait to write."""
+    groups = defaultdict(list)
+    for value, pk in notes.values_list(field, "pk"):
+        groups[value].append(pk)
+    return groups
 
 
 def _link(note: Note, concept: str) -> None:
@@ -114,6 +131,7 @@ def _link(note: Note, concept: str) -> None:
 
 @transaction.atomic
 def _rewrite(note: Note, version: int, content: Content) -> None:
+    decks.lock(note.deck.owner_id)
     before, first = note.content, note.imported
     if content != before:
         note.original = content_fields(first) if content != first else None

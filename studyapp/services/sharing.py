@@ -9,6 +9,7 @@ from studyapp.services import cards, decks
 @transaction.atomic
 def share(deck: Deck, on: bool) -> None:
     """With its subdecks. Those that are new to its followers reach them too."""
+    decks.lock(deck.owner_id)
     family = decks.family(deck)
     Deck.objects.filter(pk__in=[each.pk for each in family]).update(shared=on)
     if on:
@@ -17,6 +18,7 @@ def share(deck: Deck, on: bool) -> None:
 
 @transaction.atomic
 def follow(learner: Learner, deck: Deck) -> None:
+    decks.lock(deck.owner_id)
     _add([learner], [each for each in decks.family(deck) if each.shared])
 
 

@@ -45,7 +45,7 @@ class SignInForm(auth_forms.AuthenticationForm):
         if not accounts.may_try(name.lower()[:150], self.request.META["REMOTE_ADDR"], timezone.now()):
             raise forms.ValidationError("Too many wrong passwords. Try again in 15 minutes.")
         # Phones capitalise the first letter.
-        known = Learner.objects.filter(username__iexact=name).first()
+        known = access.account_named(name)
         if known:
             self.cleaned_data["username"] = known.username
         cleaned = super().clean()
@@ -75,6 +75,10 @@ class Reset(auth_views.PasswordResetConfirmView):
 
 @login_not_required
 def join(request: Request, token: str) -> HttpResponse:
+    if request.user.is_authenticated:
+        name = request.learner.username
+        messages.success(request, f"You are signed in as {name}. To make another account, sign out first.")
+        return redirect("home")
     invitation = access.open_invites(timezone.now()).filter(token=token).first()
     if invitation is None:
         return render(request, "accounts/join.html", status=404)
@@ -103,9 +107,10 @@ def account(request: Request) -> HttpResponse:
     form.fields["old_password"].widget.attrs.pop("autofocus")
     if request.POST and not _may_try(request):
         return redirect("account")
+    if request.POST and "old_password" not in form.errors:
+        accounts.forget_attempts(request.learner.username)
     if form.is_valid():
         auth.update_session_auth_hash(request, form.save())
-        accounts.forget_attempts(request.learner.username)
         messages.success(request, "Your password is changed, and your other devices are signed out.")
         return redirect("account")
     return render(request, "accounts/account.html", {"form": form})
@@ -118,11 +123,11 @@ def delete(request: Request) -> HttpResponse:
     try:
         if not request.learner.check_password(request.POST.get("password", "")):
             raise accounts.AccountError("That is not your password, so nothing was deleted.")
+        accounts.forget_attempts(request.learner.username)
         accounts.delete(request.learner)
     except accounts.AccountError as error:
         messages.error(request, str(error))
         return redirect("account")
-    accounts.forget_attempts(request.learner.username)
     auth.logout(request)
     messages.success(request, "Your account is deleted.")
     return redirect("sign-in")

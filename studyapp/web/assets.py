@@ -1,10 +1,12 @@
 import gzip
 import mimetypes
+import re
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 
 from django.conf import settings
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.urls import path, re_path
 from django.views.decorators.cache import cache_control
 
@@ -12,6 +14,8 @@ from studyapp.reads import access
 from studyapp.web.request import Request
 
 YEAR = 365 * 86400
+RANGE = re.compile(r"bytes=([0-9]{1,15})-([0-9]{0,15})")
+LARGEST_PART = 8_000_000
 
 
 @cache
@@ -28,16 +32,33 @@ def plotly(request: Request, version: str) -> HttpResponse:
 
 
 @cache_control(private=True, max_age=YEAR, immutable=True)
-def media(request: Request, name: str) -> FileResponse:
+def media(request: Request, name: str) -> HttpResponseBase:
     file = settings.MEDIA_ROOT / name
     if not access.may_see_media(request.learner, name) or not file.is_file():
         raise Http404
     kind = mimetypes.guess_type(name)[0] or ""
     shown = kind.startswith(("image/", "audio/", "video/"))
-    response = FileResponse(file.open("rb"), content_type=kind if shown else "application/octet-stream")
+    response = _part_or_whole(
+        file, kind if shown else "application/octet-stream", request.headers.get("Range", "")
+    )
+    response["Accept-Ranges"] = "bytes"
     # An SVG that is opened on its own could otherwise run scripts as this site.
     response["Content-Security-Policy"] = "sandbox; default-src 'none'; style-src 'unsafe-inline'"
     return response
+
+
+def _part_or_whole(file: Path, kind: str, wanted: str) -> HttpResponseBase:
+    """Browsers need ranges to seek in sound and video, and Safari to play them."""
+    size = file.stat().st_size
+    if span := RANGE.fullmatch(wanted):
+        first = int(span[1])
+        last = min(int(span[2] or size), size - 1, first + LARGEST_PART - 1)
+        if first <= last:
+            with file.open("rb") as opened:
+                opened.seek(first)
+                headers = {"Content-Range": f"bytes {first}-{last}/{size}"}
+                return HttpResponse(opened.read(last - first + 1), kind, status=206, headers=headers)
+    return FileResponse(file.open("rb"), content_type=kind)
 
 
 urlpatterns = [

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 from studyapp.concepts.catalogue import concepts
 from studyapp.models import Card, Deck, Note
 from studyapp.reads import access, browsing
-from studyapp.services import notes, reviews
+from studyapp.services import decks, notes, reviews
 from studyapp.web.decks import offer_undo
 from studyapp.web.request import Request, number, said
 
@@ -36,10 +36,10 @@ def browse(request: Request) -> HttpResponse:
     }
     if request.htmx:
         return render(request, "cards/_more.html" if start else "cards/_found.html", context)
-    decks = list(access.decks(learner).order_by("name"))
+    studied = list(access.decks(learner).order_by("name"))
     choices = {
-        "decks": decks,
-        "own_decks": [deck for deck in decks if access.may_change(learner, deck)],
+        "decks": studied,
+        "own_decks": [deck for deck in studied if access.may_change(learner, deck)],
         "concepts": sorted(concepts().values(), key=lambda concept: concept.name.casefold()),
         "kinds": browsing.KINDS,
     }
@@ -71,9 +71,10 @@ def act(request: Request) -> HttpResponse:
 
 @transaction.atomic
 def _change(request: Request, action: str, chosen: QuerySet[Card]) -> None:
+    decks.lock(request.learner.pk)
     own = access.own_decks(request.learner)
-    ids = list(chosen.filter(note__deck__in=own).order_by().values_list("note", flat=True).distinct())
-    if others := chosen.exclude(note__deck__in=own).count():
+    ids = list(chosen.filter(deck__in=own).order_by().values_list("note", flat=True).distinct())
+    if others := chosen.exclude(deck__in=own).count():
         messages.error(request, f"Left out {_counted(others)} that only their deck’s owner can change.")
     changed, bins = 0, list[Deck]()
     for batch in _batches(ids):
@@ -99,6 +100,7 @@ def row(request: Request, card_id: int) -> HttpResponse:
 
 def _filters(request: Request) -> dict[str, str]:
     typed = {name: request.GET.get(name, "").replace("\0", "").strip()[:200] for name in browsing.FILTERS}
+    typed["tag"] = "_".join(typed["tag"].split())
     return {name: value for name, value in typed.items() if value}
 
 

@@ -1,7 +1,6 @@
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_POST
 from studyapp.concepts.check import CHECKED
 from studyapp.models import Deck
 from studyapp.reads import access, agenda
+from studyapp.reads.bin import entries
 from studyapp.reads.decks import tree
 from studyapp.reads.scope import scope
 from studyapp.services import bin as bins
@@ -54,7 +54,7 @@ def deck(request: Request, deck_id: int) -> HttpResponse:
 
 
 def edit(request: Request, deck_id: int | None = None) -> HttpResponse:
-    found = access.own_deck(request.learner, deck_id) if deck_id else None
+    found = access.own_deck(request.learner, deck_id) if deck_id is not None else None
     initial = {name: getattr(found, name) for name in DeckForm.base_fields} if found else {}
     form = DeckForm(request.POST or None, initial=initial, label_suffix="")
     if form.is_valid():
@@ -62,7 +62,8 @@ def edit(request: Request, deck_id: int | None = None) -> HttpResponse:
             return redirect("deck", decks.describe(request.learner, found, **form.cleaned_data).pk)
         except decks.DeckError as error:
             form.add_error("name", str(error))
-    return render(request, "decks/edit.html", {"deck": found, "form": form})
+    followers = found.followers.count() if found and found.shared else 0
+    return render(request, "decks/edit.html", {"deck": found, "form": form, "followers": followers})
 
 
 @require_POST
@@ -74,17 +75,7 @@ def delete(request: Request, deck_id: int) -> HttpResponse:
 
 
 def bin_page(request: Request) -> HttpResponse:
-    deleted = (
-        access.deleted_decks(request.learner).annotate(count=Count("cards")).order_by("-deleted_at", "pk")
-    )
-    whole = [each for each in deleted if not each.bin_of_id]
-    # A subdeck that went with its parent comes back with it.
-    inside = {b.pk for a in whole for b in whole if a != b and a.deleted_at == b.deleted_at and a.holds(b)}
-    # Cards that an edit removed come back by editing.
-    emptied = set(deleted.filter(bin_of__isnull=False, notes=None).values_list("pk", flat=True))
-    return render(
-        request, "decks/bin.html", {"deleted": [d for d in deleted if d.pk not in inside | emptied]}
-    )
+    return render(request, "decks/bin.html", {"deleted": entries(request.learner)})
 
 
 @require_POST

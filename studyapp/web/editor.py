@@ -14,7 +14,7 @@ from studyapp.reads import access
 from studyapp.services import media, notes
 from studyapp.text.split import can_split
 from studyapp.web.decks import offer_undo
-from studyapp.web.note_form import NoteForm
+from studyapp.web.note_form import LONGEST_TEXT, NoteForm
 from studyapp.web.request import Request, number, said
 
 STALE = "This card was changed somewhere else while you had it open."
@@ -24,7 +24,8 @@ PREVIEWED_CARDS = 4
 def new(request: Request) -> HttpResponse:
     if not access.own_decks(request.learner).exists():
         return redirect("deck-new")
-    form = NoteForm(request.learner, None, request.POST or None, **request.GET.dict())
+    initial = {name: request.GET[name] for name in ("deck", "kind") if name in request.GET}
+    form = NoteForm(request.learner, None, request.POST or None, **initial)
     if form.is_valid():
         note = notes.create(form.draft())
         messages.success(request, "Added. Write the next one, or go back to the deck.")
@@ -53,6 +54,8 @@ def edit(request: Request, card_id: int) -> HttpResponse:
 @require_POST
 def preview(request: Request) -> HttpResponse:
     content = NoteForm(request.learner, None, request.POST).content()
+    if max(len(content.front), len(content.back)) > LONGEST_TEXT:
+        return said(f"A side can have at most {LONGEST_TEXT:,} characters.", 413)
     ordinals = content.ordinals()
     context = {
         "content": content,

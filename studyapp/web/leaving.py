@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -17,6 +18,7 @@ from studyapp.services.jobs import Job
 from studyapp.web.request import Request, number
 
 KIND = "export"
+MOST_WAITING = 3
 
 
 def data(request: Request) -> HttpResponse:
@@ -48,6 +50,9 @@ def _begin(request: Request) -> HttpResponse:
         name, write = (title or "deck") + what, lambda out: exporting.write(learner, deck, out)
     else:
         raise Http404
+    if Job.running(learner, KIND) >= MOST_WAITING:
+        messages.error(request, "Your other exports are still being made. Try again when they are done.")
+        return redirect("data")
     job = Job.create(learner, KIND)
 
     def work() -> dict[str, object]:

@@ -14,10 +14,11 @@ from studyapp.text.content import Content, Kind, Markup, Sides
 KINDS = [(Kind.BASIC, "One card"), (Kind.REVERSED, "Both ways"), (Kind.CLOZE, "Cloze")]
 MARKUPS = [(Markup.MARKDOWN, "Markdown, with $maths$"), (Markup.PLAIN, "Plain text"), (Markup.HTML, "HTML")]
 TEXTS = ("front", "back", "hint", "spoken_front", "spoken_back")
+LONGEST_TEXT = MAX_NOTE_LENGTH // 2
 
 
 def _area(rows: int, **more: Any) -> forms.CharField:
-    return forms.CharField(max_length=MAX_NOTE_LENGTH // 2, widget=forms.Textarea({"rows": rows}), **more)
+    return forms.CharField(max_length=LONGEST_TEXT, widget=forms.Textarea({"rows": rows}), **more)
 
 
 def _concepts() -> list[tuple[str, Any]]:
@@ -50,7 +51,8 @@ class NoteForm(forms.Form):
             initial |= {
                 "tags": note.tags.strip(),
                 "concept": notes.chosen_concept(note),
-                "deck": note.deck_id,
+                # Its note may have gone to the bin with a sibling's deck.
+                "deck": card.deck_id if note.deck.deleted_at else note.deck_id,
             }
             initial |= note.content.sides(card.ordinal)._asdict() if self.custom else {}
         super().__init__(data, initial=initial, label_suffix="")

@@ -1,6 +1,7 @@
 """The admin's page: invitations and reset links. No mail is sent; the admin passes the links on."""
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.tokens import default_token_generator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -27,7 +28,7 @@ def people(request: Request) -> HttpResponse:
         accounts.invite(now=now, **form.cleaned_data)
         return redirect("people")
     invites = [
-        (invite, request.build_absolute_uri(reverse("join", args=[invite.token])))
+        (invite, _link(request, reverse("join", args=[invite.token])))
         for invite in access.open_invites(now).order_by("-pk")
     ]
     return render(request, "accounts/people.html", {"form": form, "invites": invites, "learners": learners})
@@ -44,9 +45,15 @@ def withdraw(request: Request, invite_id: int) -> HttpResponse:
 def reset_link(request: Request, learner_id: int) -> HttpResponse:
     learner = get_object_or_404(access.people(request.learner), pk=learner_id)
     names = [urlsafe_base64_encode(str(learner.pk).encode()), default_token_generator.make_token(learner)]
-    link = request.build_absolute_uri(reverse("reset", args=names))
+    link = _link(request, reverse("reset", args=names))
     help_text = "It works once, within a day. Give it only to them."
     return render(request, "accounts/_link.html", {"link": link, "label": "Reset link", "help": help_text})
+
+
+def _link(request: Request, address: str) -> str:
+    """The admin may be at 127.0.0.1, which nobody else can reach."""
+    site = settings.SITE_URL
+    return f"{site.scheme}://{site.netloc}{address}" if site.hostname else request.build_absolute_uri(address)
 
 
 urlpatterns = [

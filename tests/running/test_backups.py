@@ -70,6 +70,7 @@ def test_a_damaged_backup_is_refused_and_changes_nothing(site, backup, tmp_path,
     with zipfile.ZipFile(backup) as archive:
         database = Path(archive.extract("studyapp.sqlite3", tmp_path))
         media_at = archive.infolist()[-1].header_offset + 90
+        listing = archive.start_dir
     with closing(sqlite3.connect(database)) as later, later:
         later.execute("insert into django_migrations values (null, 'studyapp', '9999_later', '2099-01-01')")
 
@@ -82,6 +83,9 @@ def test_a_damaged_backup_is_refused_and_changes_nothing(site, backup, tmp_path,
         (whole[: len(whole) // 2], "damaged"),
         (whole[:2000] + bytes(10) + whole[2010:], "damaged"),
         (whole[:media_at] + bytes([whole[media_at] ^ 1]) + whole[media_at + 1 :], "damaged"),
+        # The length of the first entry's comment, which then swallows the second entry.
+        (whole[: listing + 32] + b"\xff" + whole[listing + 33 :], "damaged"),
+        (whole[:-3] + b"\x08" + whole[-2:], "damaged"),
         (zipped("studyapp.sqlite3", b""), "damaged"),
         (zipped("collection.anki2", b"x"), "not a studyapp backup"),
         (zipped("studyapp.sqlite3", database.read_bytes()), "later version"),
@@ -112,7 +116,7 @@ def test_a_broken_database_file_is_set_aside_by_a_restore(backup, tmp_path):
     assert "can't be used" in site.command("--no-browser", "--port", 0).stderr
     site.do("restore", backup)
     assert site.query("select count(*) from studyapp_review") != [(0,)]
-    assert next(tmp_path.glob("backups/*-broken/studyapp.sqlite3")).read_bytes().startswith(b"no longer")
+    assert next(tmp_path.glob("backups/*-set-aside/studyapp.sqlite3")).read_bytes().startswith(b"no longer")
 
 
 def test_a_migration_is_preceded_by_a_backup(tmp_path, words):
@@ -123,3 +127,30 @@ def test_a_migration_is_preceded_by_a_backup(tmp_path, words):
     (kept,) = site.folder.glob("backups/*-before-upgrade.zip")
     site.do("restore", kept)
     assert site.query("select count(*) from studyapp_note") == [(0,)]
+
+
+def test_going_back_a_version_sets_the_upgraded_file_aside(backup, tmp_path, words):
+    (site := Site(tmp_path / "data")).do("import", words(1))
+    with closing(sqlite3.connect(site.folder / "studyapp.sqlite3")) as later, later:
+        later.execute("insert into django_migrations values (null, 'studyapp', '9999_later', '2099-01-01')")
+    kept = Path(site.do("restore", backup).rpartition("kept in ")[2].strip())
+    assert site.query("select count(*) from studyapp_review") != [(0,)]
+    assert Site(kept).query("select front from studyapp_note") == [("Words 0",)]
+
+
+def test_backup_replaces_neither_a_backup_with_an_empty_one_nor_another_file(backup, tmp_path, words):
+    site, file = Site(tmp_path / "new"), words(1)
+    for path, message in (
+        (Path(shutil.copy(backup, tmp_path)), "nothing to back up"),
+        (file, "is no backup"),
+    ):
+        before = path.read_bytes()
+        done = site.command("backup", path)
+        assert (done.returncode, message in done.stderr, path.read_bytes()) == (1, True, before)
+
+
+def test_a_restore_says_when_media_are_missing(backup, tmp_path):
+    with zipfile.ZipFile(backup) as whole, zipfile.ZipFile(tmp_path / "daily.zip", "w") as daily:
+        daily.writestr("studyapp.sqlite3", whole.read("studyapp.sqlite3"))
+    done = Site(tmp_path / "new").command("restore", tmp_path / "daily.zip")
+    assert (done.returncode, "missing: 1." in done.stderr) == (0, True)

@@ -99,6 +99,7 @@ def test_an_accounts_export_holds_its_rows_and_nobody_elses(learner, studied, tm
     exporting.write_account(learner, out := tmp_path / "account.zip")
     with zipfile.ZipFile(out) as archive:
         assert len(archive.read("review.jsonl").splitlines()) == 7
+        assert len(archive.read("card.jsonl").splitlines()) == 5
         assert "password" not in json.loads(archive.read("account.jsonl"))
         assert not any(b"Theirs" in archive.read(name) for name in archive.namelist())
 
@@ -110,3 +111,8 @@ def test_daily_backups_rotate_on_sqlite(learner, transactional_db, settings, tmp
     days = sorted(path.name[:10] for path in backups.folder().glob("*"))
     on_sqlite = "sqlite" in settings.DATABASES["default"]["ENGINE"]
     assert days == [f"2026-03-{day:02}" for day in range(9, 23) if on_sqlite]
+
+
+def test_two_copies_in_one_second_are_both_kept(learner, transactional_db, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    assert len({backups.keep("before-restore", NOON) for _ in range(2)}) == 2

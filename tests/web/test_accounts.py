@@ -1,13 +1,16 @@
 import io
+import json
 import re
 from datetime import timedelta
+from urllib.parse import urlsplit
+from zipfile import ZipFile
 
 from django.test import Client
 from django.utils import timezone
 
-from studyapp.models import Attempt, Card, Invite, Learner, Media, Note, Review
+from studyapp.models import Attempt, Card, Deck, Invite, Learner, Media, Note, Review
 from studyapp.reads import access, classroom
-from studyapp.services import accounts, decks, media, notes, sharing
+from studyapp.services import accounts, decks, exporting, media, notes, sharing
 from studyapp.text.content import Content
 from tests.making import grade, import_text, make_cards, queue_at, state_of
 
@@ -128,3 +131,82 @@ def test_deleting_an_account_takes_its_data_but_not_its_classmates_reviews(peopl
 def test_the_only_admin_cannot_leave(people):
     page = people.owner.client.post("/settings/account/delete/", {"password": people.password}, follow=True)
     assert b"only admin" in page.content
+
+
+def test_names_ignore_case_beyond_ascii(people):
+    address = f"/join/{accounts.invite(1, 5, timezone.now()).token}/"
+    assert [join(address, name).status_code for name in ("élodie", "Élodie")] == [302, 200]
+    assert sign_in("Élodie", NEW).status_code == 302
+    assert accounts.make_admin("Élodie", NEW) == Learner.objects.latest("pk")
+    assert Learner.objects.count() == 4
+
+
+def test_an_invitation_opened_while_signed_in_makes_no_second_account(people):
+    address = f"/join/{accounts.invite(1, 1, timezone.now()).token}/"
+    fields = {"username": "again", "password1": NEW, "password2": NEW}
+    assert b"signed in as classmate" in people.classmate.client.post(address, fields, follow=True).content
+    assert Invite.objects.get().places == 1
+
+
+def test_links_name_the_public_address_wherever_the_admin_sits(people, settings):
+    settings.SITE_URL = urlsplit("http://study.example.org:8000")
+    client = people.owner.client
+    invited = client.post("/settings/people/", {"places": 1, "days": 7}, follow=True)
+    assert b'"http://study.example.org:8000/join/' in invited.content
+    reset = client.post(f"/settings/people/{people.classmate.pk}/reset/")
+    assert b'"http://study.example.org:8000/reset/' in reset.content
+
+
+def test_only_wrong_passwords_count_as_guesses(people):
+    weak = {"old_password": people.password, "new_password1": "short", "new_password2": "short"}
+    for address, fields in (("", weak), ("delete/", {"password": people.password})):
+        for _ in range(accounts.MOST_FOR_NAME_AND_ADDRESS):
+            people.owner.client.post(f"/settings/account/{address}", fields)
+        assert sign_in("owner", people.password).status_code == 302
+    for _ in range(accounts.MOST_FOR_NAME_AND_ADDRESS):
+        people.owner.client.post("/settings/account/", weak | {"old_password": "guess"})
+    assert b"Too many" in sign_in("owner", people.password).content
+
+
+def test_a_classmate_who_has_paused_a_deck_keeps_their_progress_when_its_owner_leaves(people):
+    (card,) = make_cards(people.classmate, 1, "Shared::Part")
+    sharing.share(top := decks.named(people.classmate, "Shared"), True)
+    sharing.follow(people.outsider, top)
+    grade(people.outsider, card)
+    sharing.leave(people.outsider, top)
+    accounts.delete(people.classmate)
+    people.outsider.client.post(f"/decks/{top.pk}/follow/")
+    assert access.states(people.outsider).get().reps == 1
+
+
+def test_a_followed_deck_is_told_from_ones_own_of_the_same_name(people):
+    deck = make_cards(people.owner)[0].deck
+    make_cards(people.classmate)
+    sharing.share(deck, True)
+    sharing.follow(people.classmate, deck)
+    for address in ("/", "/cards/", "/settings/data/"):
+        assert people.classmate.client.get(address).content.lower().count(b"shared with you") == 1
+    assert b"Shared by owner" in people.classmate.client.get(f"/decks/{deck.pk}/").content
+    assert b"1 classmate" in people.owner.client.get(f"/decks/{deck.pk}/edit/").content
+
+
+def test_offers_are_the_topmost_shared_decks_with_all_their_cards(people):
+    for name in ("A::B::C", "A::D", "Z::Y"):
+        make_cards(people.owner, 2, name)
+    make_cards(people.classmate, 1, "A::E")
+    for owner, name in ((people.owner, "A"), (people.owner, "Z::Y"), (people.classmate, "A::E")):
+        sharing.share(decks.named(owner, name), True)
+    Deck.objects.filter(name="A::B").update(shared=False)
+    offered = [(offer.deck.name, offer.cards) for offer in classroom.offers(people.outsider)]
+    assert offered == [("A", 4), ("A::E", 1), ("Z::Y", 2)]
+
+
+def test_an_export_gives_no_private_file_of_a_followed_decks_owner(people, tmp_path):
+    shown, private = (media.store(people.owner, io.BytesIO(data), ".gif") for data in (b"shown", b"private"))
+    deck = import_text(people.owner, f"Q: ![]({shown})\nA: b").decks[0].deck
+    sharing.share(deck, True)
+    sharing.follow(people.classmate, deck)
+    import_text(people.classmate, f"Q: ![]({private})\nA: b", deck="Mine")
+    exporting.write(people.classmate, None, out := tmp_path / "all.apkg")
+    with ZipFile(out) as package:
+        assert list(json.loads(package.read("media")).values()) == [shown]

@@ -110,3 +110,26 @@ def test_query_counts_stay_flat_as_rows_grow(client, learner):
         for card in make_cards(learner, 60, name)[1:6]:
             grade(learner, card)
     assert [address for address, queries in counts() if queries > few[address]] == []
+
+
+def test_a_tag_that_begins_with_a_hash_is_found_and_removed(client, learner):
+    make_cards(learner, 2)
+    Note.objects.filter(pk=Note.objects.first().pk).update(tags=" #Step1::Heart #old ")
+    assert len(fronts(learner, tag="#Step1")) == len(fronts(learner, tag="step1")) == 1
+    client.post("/cards/act/", {"action": "untag", "all": "on", "label": "#old"})
+    assert list(Note.objects.order_by("pk").values_list("tags", "version")) == [
+        (" #Step1::Heart ", 1),
+        ("", 0),
+    ]
+
+
+def test_review_these_takes_a_typed_tag_as_the_search_did(client, learner):
+    make_cards(learner, 1)
+    Note.objects.update(tags=" hard_one ")
+    assert client.get("/cards/", {"tag": "hard one"}).context["query"] == "tag=hard_one"
+
+
+def test_a_symbol_is_found_in_hints_and_in_html(learner):
+    import_text(learner, "Q: Hinted\nA: b\nH: x <= y\n\nQ: Escaped\nA: c\n\nQ: Neither\nA: d")
+    Note.objects.filter(front="Escaped").update(back="x &lt;= y", markup=Markup.HTML)
+    assert fronts(learner, q="<=") == ["Hinted", "Escaped"]
