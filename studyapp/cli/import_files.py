@@ -13,6 +13,7 @@ from django.urls import reverse
 from studyapp.cli import Failure, account
 from studyapp.concepts.catalogue import concepts
 from studyapp.formats import FormatError, Options
+from studyapp.formats.decoding import CODE_PAGES
 from studyapp.services import database, import_plan, importing
 from studyapp.services.import_plan import Outcome, Plan, Row
 from studyapp.text.render import to_text
@@ -32,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--card-separator", default="", type=importing.separator, metavar="TEXT", help="as chosen in Quizlet"
     )
+    parser.add_argument("--encoding", default="", choices=CODE_PAGES, help="where the guess is wrong")
     account.add_argument(parser)
 
 
@@ -39,7 +41,7 @@ def run(args: Namespace) -> None:
     # All that an import makes lives until its end, so looking for garbage only costs time.
     gc.disable()
     columns = tuple(args.columns.lower().split(",")) if args.columns else ()
-    options = Options(columns, args.side_separator, args.card_separator)
+    options = Options(columns, args.side_separator, args.card_separator, args.encoding)
     uploads = [importing.Upload(path, path.name, options) for path in args.files]
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as media:
         try:
@@ -48,6 +50,10 @@ def run(args: Namespace) -> None:
             )
         except FormatError as error:
             raise Failure(error) from error
+        for name, reading in readings:
+            if reading.encoding and not args.encoding:
+                guess = f"{name} was read as {CODE_PAGES[reading.encoding]} ({reading.encoding})."
+                print(_printable(f"{guess} If letters look wrong, use --encoding."), file=sys.stderr)
         database.migrate()
         learner = account.chosen(args)
         with importing.one_at_a_time(learner):

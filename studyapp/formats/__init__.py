@@ -12,7 +12,7 @@ from importlib import import_module
 from pathlib import Path, PurePath
 
 from studyapp.formats import anki, limits, xlsx
-from studyapp.formats.decoding import decode
+from studyapp.formats.decoding import CODE_PAGES, decode, encoding_of
 from studyapp.formats.notes import FormatError, Reading, Skipped
 from studyapp.formats.options import Options
 from studyapp.formats.source import Source
@@ -21,7 +21,8 @@ __all__ = ["FormatError", "Options", "Reading", "read"]
 
 UNKNOWN = (
     "The file's layout is not one that studyapp knows. It reads Anki packages, CSV, TSV, xlsx, Markdown, "
-    "and text from Quizlet, Cram, GoConqr or a glossary."
+    "word lists, and text from Quizlet, Cram, GoConqr or a glossary. Two lines that start with “Q:” and “A:” "
+    "always make a card."
 )
 TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Documents whose commas and colons would pass for separators.
@@ -65,7 +66,8 @@ def _read_zip(path: Path, name: str, options: Options) -> Reading:
 
 def _read_text(path: Path, name: str, options: Options) -> Reading:
     limits.check_bytes(path.stat().st_size)
-    text = decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+    text, code_page = _decoded(path.read_bytes(), options.encoding)
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.strip():
         raise FormatError("The file is empty.")
     if "\0" in text:
@@ -79,10 +81,19 @@ def _read_text(path: Path, name: str, options: Options) -> Reading:
     source = Source(text, PurePath(name).stem or "Cards", PurePath(name).suffix.lower(), options)
     for reader in _readers():
         if reading := reader(source):
+            reading.encoding = code_page
             return reading
     if source.ending in {".csv", ".tsv"}:
         raise FormatError("The table has only one filled column. A card needs a front and a back.")
     raise FormatError(UNKNOWN)
+
+
+def _decoded(data: bytes, chosen: str) -> tuple[str, str]:
+    """The text, and its code page where another would give other letters."""
+    if chosen and chosen not in CODE_PAGES:
+        raise FormatError(f"“{chosen[:20]}” is not one of the encodings {', '.join(CODE_PAGES)}.")
+    encoding = chosen or encoding_of(data)
+    return decode(data, encoding), encoding if encoding in CODE_PAGES and not data.isascii() else ""
 
 
 def _unfenced(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 
+from studyapp.formats import limits
 from studyapp.formats.notes import FormatError
 from studyapp.formats.separators import Row
 
@@ -11,6 +12,7 @@ NAMES = {
     "frage, vorderseite, begriff, wort, pregunta, término, palabra, anverso, recto, terme, mot, frente, "
     "pergunta, termo, domanda, fronte, вопрос, термин, 正面, 问题, 単語, 앞면",
     "back": "back, answer, a, definition, meaning, translation, response, side 2, side b, "
+    "correct answer, right answer, solution, "
     "antwort, rückseite, bedeutung, übersetzung, respuesta, definición, reverso, verso, réponse, "
     "définition, resposta, definição, risposta, retro, ответ, определение, 背面, 答案, 意味, 뒷면",
     "hint": "hint, clue, mnemonic, side 3, hinweis, tipp, pista, indice, dica",
@@ -49,7 +51,7 @@ def find_header(rows: list[Row]) -> int | None:
     """Which of the first rows names the columns."""
     wide = 0
     for index, row in enumerate(rows[:12]):
-        names = [cell for cell in row.cells if cell.strip()]
+        names = [cell for cell in row.cells[: limits.MAX_COLUMNS] if cell.strip()]
         roles = {role_of(name) for name in names if len(name.strip()) > 1} - {""}
         others = sum(bool(OTHER_NAMES.fullmatch(_plain(name))) for name in names)
         if {"front", "back"} <= roles:

@@ -102,6 +102,11 @@ def _is_glossary(source: Source, entries: list[Entry]) -> bool:
     paragraphs = source.paragraphs
     if len(entries) >= 0.7 * sum(bool(line.strip()) for line in source.lines):
         return True
+    # A term above its answer, with a colon in the answer, is no entry.
+    places = {entry.place + 1 for entry in entries}
+    paired = [text.count("\n") == 1 and line not in places for line, text in paragraphs[1:]]
+    if _share(paired) >= 0.6:
+        return False
     # Terms that alternate with their definitions are a Quizlet page, colons or not.
     lengths = [len(paragraph.text) for paragraph in paragraphs]
     # A term alone on its line, or with a full sentence, is an entry wherever it stands.
@@ -112,11 +117,10 @@ def _is_glossary(source: Source, entries: list[Entry]) -> bool:
         if len(pairs) >= 3 and alternate and not all(paragraphs[n].line in starts for n in pairs[1:]):
             return False
     # Nor has a glossary many short paragraphs that define nothing.
-    opened = {entry.place + 1 for entry in entries}
     inside = [
         text
         for line, text in paragraphs
-        if line not in opened and entries[0].place < line <= entries[-1].place
+        if line not in places and entries[0].place < line <= entries[-1].place
     ]
     bare = sum(len(text) < 70 and not re.search(r"[.=\n]", text[2:]) and len(text) > 1 for text in inside)
     enough = max(0.35 * len(paragraphs), 0.05 * len(source.lines), 2 if _is_shouted(entries[0].term) else 3)

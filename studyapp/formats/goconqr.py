@@ -11,9 +11,9 @@ from studyapp.formats.table import announces_itself
 from studyapp.text.content import Content
 
 RANK = 30
-FIRST = re.compile(r"[-*•]\s1(?!\s|$)")
+FIRST = re.compile(r"[-–*•]\s1(?!\s|$)")
 COUNT = re.compile(r".*\((\d{1,7})\)")
-NUMBER = re.compile(r"(?<!\S)[-*•][^\S\n]([1-9]\d{0,6})(?=\S)")
+NUMBER = re.compile(r"(?<!\S)[-–*•][^\S\n]([1-9]\d{0,6})(?=\S)")
 # What follows a number that belongs to an answer: "10 - 20%", "x - 2y", "- 3rd".
 QUANTITY = re.compile(r"\d++(?![A-Z])|[.,;:%)/*+=^-]|(?:[a-z]|st|nd|rd|th|[kcm][gm])\b")
 KIND = re.compile(r"flash ?cards?|fichas|karteikarten|fiches|fiszki", re.I)

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
-from studyapp.formats import limits
+from studyapp.formats import limits, stanzas
 from studyapp.formats.notes import ParsedDeck, ParsedNote, Reading, Skipped
 from studyapp.formats.prose import front_matter, outside_code
 from studyapp.formats.source import Source, excerpt
 from studyapp.text.content import Content, Markup
 
 RANK = 60
-HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
+HEADING = re.compile(r"(#{1,6})[ \t\xa0]+(\S.*)")
 RULE = re.compile(r"-{3,}\s*")
 
 
@@ -74,7 +74,9 @@ def _card_level(source: Source, headings: list[Heading]) -> int | None:
         return None
     level = max(levels, key=lambda level: (levels[level], -level))
     if source.ending in {".md", ".markdown"}:
-        return level if level > 1 or levels[level] > 1 or len(source.paragraphs) <= 2 else None
+        if level > 1 or levels[level] > 1:
+            return level
+        return level if len(source.paragraphs) <= 2 and not stanzas.read(source) else None
     return level if levels[level] > 1 and len(headings) >= len(source.paragraphs) / 8 else None
 
 

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import count
 from typing import IO
 
-from studyapp.formats import fields, limits, table
+from studyapp.formats import fields, labelled, limits, table
 from studyapp.formats.notes import ParsedDeck, ParsedNote, Reading, Skipped
-from studyapp.formats.prose import front_matter, outside_code
+from studyapp.formats.prose import CARD_NUMBER, front_matter, outside_code
 from studyapp.formats.source import Source, excerpt
 from studyapp.text.content import Kind, Markup
 
@@ -37,8 +37,8 @@ ROLES = {key.lower(): role for key, role in KEYS.items()} | {
 }
 ONE_LINE = {"id", "tags", "concept", "reverse", "markup", "kind", "cards"}
 KEY = re.compile(rf" {{0,3}}({'|'.join(ROLES)})( \(exact\))? ?:(?![\\/:])[ \t]*(.*)", re.I | re.A)
-# A rule or a section heading before the next card is no part of this one.
-BETWEEN_CARDS = re.compile(r"\s*|-{3,}\s*|#{2,6} .*")
+# A rule, a section heading or a number before the next card is no part of this one.
+BETWEEN_CARDS = re.compile(rf"\s*|-{{3,}}\s*|#{{2,6}} .*|{CARD_NUMBER}")
 GAP = re.compile(r"`[^`]*`|\$\$[^$]*\$\$|\$[^$\n]*\$|\\.|\[[^\[\]]*\]\(|\[((?:[^\[\]]|\[[^\[\]]*\])++)\]")
 
 
@@ -95,7 +95,7 @@ def _is_ours(source: Source, blocks: list[Block]) -> bool:
     roles = [block.role for block in blocks]
     gaps = any(block.role == "cloze" and re.search(r"\[|\{\{c", block.text()) for block in blocks)
     if not (gaps or {"front", "back"} <= set(roles)):
-        return source.ending == ".md" and "front" in roles
+        return source.ending == ".md" and "front" in roles and not labelled.read(source)
     if table.announces_itself(source):
         return False
     if source.ending in {".md", ".markdown"} or "title" in roles[:2]:

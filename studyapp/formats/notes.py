@@ -85,3 +85,5 @@ class Reading:
     columns: list[Column] = field(default_factory=list)
     # The name that notes use for a picture or sound, and where it was unpacked.
     media: dict[str, Path] = field(default_factory=dict)
+    # The code page of a text that is not Unicode.
+    encoding: str = ""

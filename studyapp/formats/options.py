@@ -11,5 +11,7 @@ class Options:
     # The separators chosen in Quizlet's export.
     side_separator: str = ""
     card_separator: str = ""
+    # One of `decoding.CODE_PAGES`, for a file whose own was guessed wrong.
+    encoding: str = ""
     # Where an Anki package's pictures and sounds are unpacked.
     media_dir: Path | None = None

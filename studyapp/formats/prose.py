@@ -1,4 +1,4 @@
-"""What the two Markdown layouts share."""
+"""What Markdown and the layouts that borrow from it share."""
 
 import re
 from collections.abc import Iterator
@@ -6,6 +6,16 @@ from collections.abc import Iterator
 FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})")
 CLOSING = re.compile(r"`{3,}|~{3,}")
 TITLE = re.compile(r"(?:name|title)\s*[=:](.*)", re.I)
+CARD_NUMBER = r"(?:\*\*)?(?:Flashcard|Card) #?\d+:?(?:\*\*)?:?\s*"
+
+
+def title_of(lines: list[str]) -> str:
+    """The title among the lines above the first card. A sentence that introduces the cards is none."""
+    filled = [line.strip() for line in lines if line.strip()]
+    headings = [line for line in filled if line.startswith("# ")]
+    title = next(iter(headings or filled), "").strip("#* ")
+    is_title = len(title) <= 120 and not re.fullmatch(rf"{CARD_NUMBER}|-+", title)
+    return title if is_title and (headings or not title.endswith((":", ".", "!"))) else ""
 
 
 def front_matter(lines: list[str]) -> tuple[str, int]:

@@ -10,10 +10,13 @@ RANK = 0
 
 def read(source: Source) -> Reading | None:
     options = source.options
-    if not (options.side_separator or options.card_separator):
+    if options.side_separator or options.card_separator:
+        between_sides = _typed(options.side_separator) or "\t"
+        between_cards = _typed(options.card_separator) or "\n"
+    elif found := _beside_semicolons(source.text):
+        between_sides, between_cards = found, ";"
+    else:
         return None
-    between_sides = _typed(options.side_separator) or "\t"
-    between_cards = _typed(options.card_separator) or "\n"
     if between_cards in between_sides:
         raise FormatError("The separator between sides can't hold the one between cards.")
     if between_sides not in source.text:
@@ -29,6 +32,15 @@ def read(source: Source) -> Reading | None:
             skipped.append(Skipped(start, f"{excerpt(front or back)} has no other side."))
         line += card.count("\n") + between_cards.count("\n")
     return Reading("Quizlet export", [ParsedDeck(source.name, notes)], skipped)
+
+
+def _beside_semicolons(text: str) -> str:
+    """The separator between sides, where the text has Quizlet's other choice between cards: a semicolon."""
+    sample = text[:20_000].strip()
+    cards = sample.rstrip(";").split(";")
+    if len(cards) < 3 * (sample.count("\n") + 1) or sample.startswith('"'):
+        return ""
+    return next((mark for mark in "\t," if sum(mark in card for card in cards) >= 0.8 * len(cards)), "")
 
 
 def _typed(separator: str) -> str:

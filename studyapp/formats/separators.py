@@ -43,7 +43,8 @@ def fit(lines: list[str], start: int = 0) -> Fit:
 
 
 def _fit(lines: list[str], separator: str) -> Fit:
-    sample = [row.cells for row in islice(split(lines, separator), SAMPLE_ROWS)]
+    # A row that is too wide will be refused, so its further cells are not worth judging.
+    sample = [row.cells[: limits.MAX_COLUMNS] for row in islice(split(lines, separator), SAMPLE_ROWS)]
     parted = [sum(bool(cell.strip()) for cell in cells) > 1 for cells in sample]
     if not any(parted):
         return Fit(separator, 0, 0, 0)

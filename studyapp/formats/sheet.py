@@ -16,6 +16,8 @@ HTML = re.compile(
     r"<img [^<>]{0,200}src=|\[sound:|\w&nbsp;",
     re.I,
 )
+# A line such as "Exported: 2026-03-02" is no title.
+DATED = re.compile(r"[^:]*:\s*\d{1,4}[-/.]\d{1,2}[-/.]\d")
 
 
 @dataclass(slots=True)
@@ -71,7 +73,7 @@ def _take_head(sheet: Sheet, reading: Reading) -> None:
     if start is None:
         start = next((n for n, row in enumerate(rows[:4]) if len(_filled(row)) > 1), 0)
     for n, row in enumerate(rows[:start]):
-        if n == 0 and len(_filled(row)) == 1:
+        if n == 0 and len(_filled(row)) == 1 and not DATED.match(_filled(row)[0]):
             sheet.name = _filled(row)[0].strip("# ")[:120] or sheet.name
         elif header is None or len(_filled(row)) > 1:
             reason = f"{excerpt(' '.join(_filled(row)))} stands above the table."
@@ -96,6 +98,8 @@ def _mended(sheet: Sheet) -> list[Row]:
     padded_evenly = padded and len(set(map(len, sample))) == 1
     # The back is the side that holds sentences.
     back = next((n for n, name in enumerate(sheet.names) if columns.role_of(name) == "back"), 1)
+    # Under a header that ends with the back, a cell that only some rows have is the rest of their back.
+    spills = back == len(sheet.names) - 1 and any(len(cells) == width for cells in sample)
     rows: list[Row] = []
     run_on: dict[int, list[str]] = {}
     for row in sheet.rows:
@@ -107,6 +111,8 @@ def _mended(sheet: Sheet) -> list[Row]:
             end = back + 1
             while end <= back + len(cells) - width and cells[end].startswith(" ") and cells[end].strip():
                 end += 1
+            if spills and cells[-1].strip():
+                end = len(cells)
             if end > back + 1:
                 joined = [*cells[:back], sheet.separator.join(cells[back:end]), *cells[end:]]
                 row = Row(

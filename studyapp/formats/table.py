@@ -29,6 +29,8 @@ DECLARED_ROLES = {
     "guid column": "id",
 }
 RULE = re.compile(r"\s*:?-{3,}:?\s*|\s*")
+# A word list's line, whose commas are punctuation.
+LISTED = re.compile(r"^[-*•] \*\*|\s(?:::|->|→)\s")
 HEADER = {
     **{role: role.capitalize() for role in ("front", "back", "hint", "tags", "deck", "id", "concept")},
     **{role: role.capitalize() for role in ("markup", "kind", "say front", "say back")},
@@ -48,9 +50,8 @@ def rows(text: str) -> list[list[str]]:
 def announces_itself(source: Source) -> bool:
     """Whether the file opens with settings or a header, so that no cell can pass for another layout."""
     top = source.lines[:1]
-    roles = {
-        role_of(cell) for row in separators.split(top, separators.fit(top).separator) for cell in row.cells
-    }
+    header = separators.split(top, separators.fit(top).separator)
+    roles = {role_of(cell) for row in header for cell in row.cells[: limits.MAX_COLUMNS]}
     return bool(_settings(top)[0]) or {"front", "back"} <= roles
 
 
@@ -66,14 +67,26 @@ def read(source: Source) -> Reading | None:
     # Some room for a title and a header.
     found = list(islice(separators.split(source.lines, separator, start), limits.MAX_CARDS + 20))
     limits.check_cards(len(found) - 19)
-    if separator == "|":
-        found = [row for row in found if not all(map(RULE.fullmatch, row.cells))]
     table = sheet.Sheet(settings.get("deck", "").strip() or source.name, found, separator)
+    if separator == "|" and any(all(map(RULE.fullmatch, row.cells)) for row in found):
+        table.rows = [_unescaped(row) for row in found if not all(map(RULE.fullmatch, row.cells))]
+        table.markup = Markup.MARKDOWN
     _apply(settings, table)
     layout = (
         "Anki text export" if settings.keys() - {"sep"} else LAYOUTS.get(separator, f"Table ({separator})")
     )
     return sheet.read(table, layout, source.options)
+
+
+def _unescaped(row: separators.Row) -> separators.Row:
+    """A Markdown table puts a backslash before a pipe that is text."""
+    cells: list[str] = []
+    for cell in row.cells:
+        if cells and cells[-1].endswith("\\"):
+            cells[-1] = f"{cells[-1][:-1]}|{cell}"
+        else:
+            cells.append(cell)
+    return row._replace(cells=cells)
 
 
 def _is_table(source: Source, fit: separators.Fit) -> bool:
@@ -86,6 +99,8 @@ def _is_table(source: Source, fit: separators.Fit) -> bool:
         return True
     if find_header(top) is not None or (fit.separator == "\t" and fit.parted >= 0.5):
         return True
+    if fit.separator != "|" and all(LISTED.search(row.cells[0]) for row in top[1:] or top):
+        return False
     # Sentences have commas too, but with a space after them, and seldom one to each line.
     if fit.damaged >= 0.3 and fit.separator != "|":
         firsts = [row.cells[0] for row in top]

@@ -23,8 +23,9 @@ class Choices:
     files: list[str]
     deck: str = ""
     names: dict[str, str] = field(default_factory=dict)
-    # By a file's number, the roles of its columns.
+    # By a file's number, the roles of its columns, and its encoding.
     columns: dict[str, list[str]] = field(default_factory=dict)
+    encodings: dict[str, str] = field(default_factory=dict)
     side_separator: str = ""
     card_separator: str = ""
     # By a row's number, the corrected content.
@@ -49,10 +50,17 @@ def preview(learner: Learner, job: Job, said: Choices) -> None:
     def work() -> dict[str, Any]:
         readings = _read(job, said, unpack=False)
         plan = _plan(learner, job, said, readings)
+        if not plan.decks:
+            raise JobError(" ".join(f"{skip.file}: {skip.reason}" for skip in plan.skipped[:3]))
         for number, deck in enumerate(plan.decks):
             _save_pages(job, number, deck)
         files = [
-            {"name": name, "layout": r.layout, "columns": list(map(asdict, r.columns))}
+            {
+                "name": name,
+                "layout": r.layout,
+                "encoding": r.encoding,
+                "columns": list(map(asdict, r.columns)),
+            }
             for name, r in readings
         ]
         return _summary(plan) | {"files": files, "stored": False}
@@ -78,8 +86,7 @@ def confirm(learner: Learner, job: Job, names: dict[str, str]) -> None:
         said.deck = names.get(said.deck, said.deck)
         with importing.one_at_a_time(learner):
             plan = _plan(learner, job, said, _read(job, said, unpack=True))
-            job.report("Saving the cards", 0.7)
-            importing.store(learner, plan)
+            importing.store(learner, plan, lambda step, share: job.report(step, 0.4 + 0.6 * share))
         for path in [*job.folder.glob("upload-*"), *job.folder.glob("rows-*")]:
             path.unlink()
         return _summary(plan) | {"stored": True}
@@ -88,13 +95,11 @@ def confirm(learner: Learner, job: Job, names: dict[str, str]) -> None:
 
 
 def _read(job: Job, said: Choices, unpack: bool) -> list[tuple[str, Reading]]:
-    options = Options(side_separator=said.side_separator, card_separator=said.card_separator)
-    uploads = [
-        importing.Upload(
-            job.folder / f"upload-{n}", name, replace(options, columns=tuple(said.columns.get(str(n), ())))
-        )
-        for n, name in enumerate(said.files)
-    ]
+    uploads = []
+    for n, name in enumerate(said.files):
+        columns, encoding = tuple(said.columns.get(str(n), ())), said.encodings.get(str(n), "")
+        options = Options(columns, said.side_separator, said.card_separator, encoding)
+        uploads.append(importing.Upload(job.folder / f"upload-{n}", name, options))
     (media := job.folder / "media").mkdir(exist_ok=True)
     try:
         return importing.read(

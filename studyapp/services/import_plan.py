@@ -9,11 +9,11 @@ from typing import NamedTuple
 from django.db.models import F, Q, QuerySet
 
 from studyapp.concepts.catalogue import concepts
-from studyapp.formats.notes import ParsedNote, Reading
+from studyapp.formats.notes import ParsedCard, ParsedNote, Reading
 from studyapp.models import CardState, Deck, Learner, Note
 from studyapp.models.content import content_fields, tags_field
 from studyapp.reads import access
-from studyapp.services import annotations, bulk, matching
+from studyapp.services import annotations, bulk, history, matching
 from studyapp.services.decks import tidy_name
 from studyapp.text.content import Content
 
@@ -64,7 +64,12 @@ class Plan:
     decks: list[DeckPlan]
     skipped: list[Skip]
     media: dict[str, Path]
-    reviews: int = 0
+    # The cards whose history will be taken from the file.
+    histories: list[tuple[Row, ParsedCard]] = field(default_factory=list)
+
+    @property
+    def reviews(self) -> int:
+        return sum(len(card.reviews) + len(card.uncounted) for _, card in self.histories)
 
 
 def gather(
@@ -117,8 +122,9 @@ def compare(plan: Plan, notes: QuerySet[Note], corrections: Mapping[int, Content
                 _add(row, deck.name)
             if (corrected := corrections.get(row.number)) and corrected != row.note.content:
                 _correct(row, corrected)
-        annotations.annotate([row.note for row in deck.rows], deck.name)
-    plan.reviews = _count_reviews(plan)
+        if any(row.outcome != Outcome.UNCHANGED for row in deck.rows):
+            annotations.annotate([row.note for row in deck.rows], deck.name)
+    plan.histories = _histories(plan)
     return plan
 
 
@@ -142,14 +148,14 @@ def _add(row: Row, deck_name: str) -> None:
 
 def _renew(row: Row, note: Note, plan: Plan) -> None:
     row.note, content = note, row.parsed.content
-    before = note.content, note.tags, note.concept
-    if not note.original and content != note.content:
+    before, differs = (note.tags, note.concept), content != note.content
+    if rewritten := differs and not note.original:
         note.content, note.dismissed = content, None
-    elif content not in (note.content, note.imported):
+    elif differs and content != note.imported:
         plan.skipped.append(Skip(row.file, row.parsed.line, KEPT))
     note.tags = tags_field([*note.tag_list, *row.parsed.tags])
     _take_authors_link(row)
-    row.outcome = Outcome.UNCHANGED if before == (note.content, note.tags, note.concept) else Outcome.UPDATED
+    row.outcome = Outcome.UPDATED if rewritten or before != (note.tags, note.concept) else Outcome.UNCHANGED
 
 
 def _correct(row: Row, corrected: Content) -> None:
@@ -164,11 +170,11 @@ def _take_authors_link(row: Row) -> None:
         row.note.concept, row.note.linked = row.parsed.concept, Note.Linked.BY_AUTHOR
 
 
-def _count_reviews(plan: Plan) -> int:
+def _histories(plan: Plan) -> list[tuple[Row, ParsedCard]]:
     """A file's history is taken only for cards that have none here."""
     rows = [row for deck in plan.decks for row in deck.rows if row.parsed.cards]
     decks = {row.note.deck_id for row in rows if row.note.pk}
     begun = CardState.objects.filter(card__note__deck__in=decks, learner=F("deck__owner"), version__gt=0)
     kept = set(begun.values_list("card__note", "card__ordinal"))
-    cards = [card for row in rows for card in row.parsed.cards if (row.note.pk, card.ordinal) not in kept]
-    return sum(len(card.reviews) + len(card.uncounted) for card in cards)
+    cards = ((row, card) for row in rows for card in row.parsed.cards if history.exists(card))
+    return [(row, card) for row, card in cards if (row.note.pk, card.ordinal) not in kept]

@@ -1,6 +1,7 @@
 """Stores a planned import, wholly or not at all."""
 
 import shutil
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,14 +14,26 @@ from filelock import FileLock
 
 from studyapp import formats
 from studyapp.formats import FormatError, Options, Reading
-from studyapp.formats.notes import ParsedCard
-from studyapp.models import Card, CardState, Deck, Learner, Media, Note
+from studyapp.models import Card, Deck, Learner, Media, Note
 from studyapp.models.content import CONTENT_FIELDS
-from studyapp.models.progress import PROGRESS_FIELDS
 from studyapp.services import bulk, cards, decks, history
 from studyapp.services.import_plan import DeckPlan, Outcome, Plan, Row
 
-UPDATED_FIELDS = (*CONTENT_FIELDS, "terms", "tags", "original", "concept", "linked", "flags", "dismissed")
+UPDATED_FIELDS = (
+    *CONTENT_FIELDS,
+    "terms",
+    "tags",
+    "original",
+    "concept",
+    "linked",
+    "flags",
+    "dismissed",
+    "version",
+)
+BATCH = 500
+
+# Is told the step under way, and the share of the work that is done.
+Report = Callable[[str, float], None]
 
 
 class Upload(NamedTuple):
@@ -55,7 +68,10 @@ def one_at_a_time(learner: Learner) -> FileLock:
     return FileLock(settings.DATA_DIR / "locks" / f"import-{learner.pk}.lock")
 
 
-def store(learner: Learner, plan: Plan) -> None:
+def store(learner: Learner, plan: Plan, report: Report = lambda step, share: None) -> None:
+    # Before the transaction, which on SQLite holds up every grade.
+    replayed = _replay(learner, plan, report)
+    report("Saving the cards", 0.7 if replayed else 0.4)
     # Files first: one that no note names does no harm, while a note without its picture would.
     settings.MEDIA_ROOT.mkdir(exist_ok=True)
     for name, path in plan.media.items():
@@ -66,6 +82,10 @@ def store(learner: Learner, plan: Plan) -> None:
         )
         for deck_plan in plan.decks:
             _store_deck(learner, deck_plan)
+        for start in range(0, len(replayed), BATCH):
+            report("Saving the reviews", 0.75 + 0.25 * start / len(replayed))
+            batch = replayed[start : start + BATCH]
+            history.store(learner, {(row.note.pk, ordinal): past for row, ordinal, past in batch})
 
 
 def _store_deck(learner: Learner, plan: DeckPlan) -> None:
@@ -79,15 +99,9 @@ def _store_deck(learner: Learner, plan: DeckPlan) -> None:
         row.note.deck_id = deck.pk
     bulk.create([row.note for row in added])
     cards.create(list(_new_cards(learner, deck, added)))
-    for row in plan.rows:
-        if row.outcome == Outcome.UPDATED:
-            # An edit made while the file was being read wins.
-            values = {name: getattr(row.note, name) for name in UPDATED_FIELDS}
-            if Note.objects.filter(pk=row.note.pk, version=row.note.version).update(
-                **values, version=row.note.version + 1
-            ):
-                cards.follow(row.note, row.ordinals)
-    _adopt_history(learner, [row for row in plan.rows if any(map(_has_history, row.parsed.cards))])
+    updated = [row for row in plan.rows if row.outcome == Outcome.UPDATED]
+    for start in range(0, len(updated), BATCH):
+        _update(updated[start : start + BATCH])
 
 
 def _new_cards(learner: Learner, deck: Deck, rows: Sequence[Row]) -> Iterator[Card]:
@@ -103,21 +117,31 @@ def _new_cards(learner: Learner, deck: Deck, rows: Sequence[Row]) -> Iterator[Ca
             position += cards.GAP
 
 
-def _has_history(card: ParsedCard) -> bool:
-    return bool(card.reviews or card.uncounted or card.due or card.suspended)
+def _update(rows: Sequence[Row]) -> None:
+    notes = Note.objects.filter(pk__in=[row.note.pk for row in rows])
+    versions = dict(notes.select_for_update().order_by("pk").values_list("pk", "version"))
+    # An edit made while the file was being read wins.
+    rows = [row for row in rows if versions.get(row.note.pk) == row.note.version]
+    for row in rows:
+        row.note.version += 1
+    Note.objects.bulk_create(
+        [row.note for row in rows], update_conflicts=True, unique_fields=["id"], update_fields=UPDATED_FIELDS
+    )
+    have: dict[int, set[int]] = defaultdict(set)
+    for note, ordinal in Card.objects.filter(note__in=notes, deck__deleted_at=None).values_list(
+        "note", "ordinal"
+    ):
+        have[note].add(ordinal)
+    for row in rows:
+        if have[row.note.pk] != set(row.ordinals):
+            cards.follow(row.note, row.ordinals)
 
 
-def _adopt_history(learner: Learner, rows: Sequence[Row]) -> None:
-    now, policy = timezone.now(), learner.policy
-    for start in range(0, len(rows), 500):
-        batch = rows[start : start + 500]
-        parsed = {(row.note.pk, card.ordinal): card for row in batch for card in row.parsed.cards}
-        untouched = CardState.objects.filter(
-            learner=learner, version=0, card__note__in=[row.note for row in batch]
-        )
-        entries = []
-        for state in untouched.select_related("card"):
-            if (card := parsed.get((state.card.note_id, state.card.ordinal))) and _has_history(card):
-                entries += history.adopt(state, card, policy, now)
-                state.save(update_fields=[*PROGRESS_FIELDS, "version", "suspended"])
-        bulk.create(entries)
+def _replay(learner: Learner, plan: Plan, report: Report) -> list[tuple[Row, int, history.Replayed]]:
+    now, policy, replayed = timezone.now(), learner.policy, []
+    step = f"Replaying {plan.reviews:,} reviews"
+    for done, (row, card) in enumerate(plan.histories):
+        if done % BATCH == 0:
+            report(step, 0.7 * done / len(plan.histories))
+        replayed.append((row, card.ordinal, history.replay(card, policy, now)))
+    return replayed

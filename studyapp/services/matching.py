@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from unicodedata import normalize
 
 from studyapp.formats.notes import ParsedNote
 from studyapp.models import Note
@@ -21,14 +22,17 @@ def match(incoming: Sequence[ParsedNote], files: Sequence[str], stored: Sequence
         pairs.join(index, by_uid.get(parsed.uid))
 
     keys = [_key(parsed.content) for parsed in incoming]
-    imported = [_key(note.imported) for note in stored]
+    imported = [_key(note.imported if note.original else note) for note in stored]
     twins: dict[Key, deque[Note]] = defaultdict(deque)
     for note, key in zip(stored, imported, strict=True):
-        for either in {key, _key(note.content) if note.original else key}:
+        for either in {key, _key(note) if note.original else key}:
             twins[either].append(note)
     for index, _ in pairs.open():
         while twins.get(keys[index]) and index not in pairs.found:
             pairs.join(index, twins[keys[index]].popleft())
+
+    if len(pairs.found) == len(incoming):
+        return pairs.found
 
     # Another file may well share a side by chance ("True", "Advantages"). It must not overwrite that card.
     copies = {(files[index], note.source_file) for index, note in pairs.found.items()}
@@ -65,8 +69,9 @@ class _Pairs:
             self.taken.add(note.pk)
 
 
-def _key(content: Content) -> Key:
-    return " ".join(content.front.split()), " ".join(content.back.split())
+def _key(card: Content | Note) -> Key:
+    """Blind to spacing, and to whether an accent is stored apart from its letter."""
+    return normalize("NFC", " ".join(card.front.split())), normalize("NFC", " ".join(card.back.split()))
 
 
 def _alike(a: str, b: str) -> bool:

@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefre
 
 from studyapp.concepts.catalogue import concepts
 from studyapp.concepts.check import CHECKED
+from studyapp.formats.decoding import CODE_PAGES
 from studyapp.models.content import content_from
 from studyapp.services import import_jobs
 from studyapp.services.importing import separator
@@ -58,6 +59,7 @@ def show(request: Request, token: UUID) -> HttpResponse:
         "job": job,
         "state": state,
         "roles": ROLES,
+        "code_pages": CODE_PAGES,
         "checked": CHECKED,
         "choices": import_jobs.choices(job),
     }
@@ -72,13 +74,16 @@ def show(request: Request, token: UUID) -> HttpResponse:
 
 @require_POST
 def answer(request: Request, token: UUID) -> HttpResponse:
-    """New roles for a table's columns, or the go-ahead."""
+    """New roles for a table's columns, another encoding for a file, or the go-ahead."""
     job = Job.find(request.learner, import_jobs.KIND, token)
     result = job.state().get("result")
     if result and not result["stored"]:
         if "file" in request.POST:
             choices = import_jobs.choices(job)
-            choices.columns[request.POST["file"]] = request.POST.getlist("role")
+            if "encoding" in request.POST:
+                choices.encodings[request.POST["file"]] = request.POST["encoding"]
+            else:
+                choices.columns[request.POST["file"]] = request.POST.getlist("role")
             choices.corrections.clear()
             import_jobs.preview(request.learner, job, choices)
         else:

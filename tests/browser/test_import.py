@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from studyapp.formats import anki
 from studyapp.models import Note
 from tests.browser.looking import check_accessible, study
 
@@ -67,3 +68,25 @@ def test_a_deck_is_made_filled_deleted_and_brought_back(page):
     expect(page.get_by_text("No cards yet")).to_be_visible()
     page.get_by_role("button", name="Undo").click()
     expect(page.locator(".card-row")).to_have_count(1)
+
+
+def upload(page, name, data):
+    page.goto("/import/")
+    page.locator("[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+
+
+def test_a_wrong_guess_at_the_encoding_can_be_put_right(phone):
+    upload(phone, "prices.csv", "price,£5\n".encode("cp1252"))
+    phone.get_by_label("Encoding of prices.csv").select_option("cp1252")
+    check_accessible(phone)
+    with phone.expect_navigation():
+        phone.get_by_role("button", name="Use this encoding").click()
+    phone.get_by_role("button", name="Import 1 card").click()
+    expect(phone.get_by_text("Imported 1 card")).to_be_visible()
+    assert Note.objects.get().back == "£5"
+
+
+def test_a_package_without_cards_says_so(page, tmp_path):
+    anki.write([], {}, tmp_path / "none.apkg")
+    upload(page, "none.apkg", (tmp_path / "none.apkg").read_bytes())
+    expect(page.get_by_role("alert")).to_contain_text("none.apkg: The package holds no cards.")

@@ -1,6 +1,8 @@
 import pytest
 
+from studyapp.formats import FormatError
 from studyapp.formats.decoding import decode
+from tests.formats.reading import pairs, read
 
 WESTERN = ["café,coffee\n", "it’s,it is\n", "x,5 €\n", "Größe;size\nÄpfel;apples\n", "año,year\n¿qué?,what\n"]
 
@@ -28,3 +30,12 @@ def test_short_files_come_out_as_they_were_typed(text, encoding):
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_one_accent_at_the_end_of_a_long_file_is_seen(encoding):
     assert decode(("sun,star\n" * 40_000 + "café,coffee").encode(encoding)).endswith("café,coffee")
+
+
+def test_a_guessed_code_page_is_named_and_can_be_overruled():
+    data = "price,£5\n".encode("cp1252")
+    assert (read(data).encoding != "", read("price,£5\n").encoding, read("a,b\n").encoding) == (True, "", "")
+    assert pairs(read(data, encoding="cp1252")) == [("price", "£5")]
+    assert pairs(read(data, encoding="cp1250")) == [("price", "Ł5")]
+    with pytest.raises(FormatError, match="not one of the encodings"):
+        read(data, encoding="rot13")

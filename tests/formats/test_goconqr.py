@@ -42,3 +42,8 @@ def test_a_list_at_the_end_of_the_last_card_is_no_footer():
 def test_a_missing_number_loses_no_later_card():
     reading = read("Set (5)\n- 1One?a - 2Two?b - 4Four?d - 5Five?e")
     assert (len(pairs(reading)), skipped_lines(reading)) == (4, [1])
+
+
+def test_dashes_that_a_word_processor_has_lengthened_still_start_cards():
+    reading = read("Sky\nFlashcards in this set (2)\n- 1Sun?A star – 2Moon?A rock")
+    assert pairs(reading) == [("Sun?", "A star"), ("Moon?", "A rock")]

@@ -22,3 +22,7 @@ def test_commas_in_answers_do_not_make_a_table():
         ("Sun", "hot,big"),
         ("Moon", "cold,small"),
     ]
+
+
+def test_a_no_break_space_hides_no_heading():
+    assert pairs(read("## Sun\nstar\n##\xa0Moon\nrock\n", "a.md")) == [("Sun", "star"), ("Moon", "rock")]

@@ -21,3 +21,9 @@ def test_only_the_first_separator_parts_the_sides_and_quotes_are_text():
 def test_separators_that_cannot_work_are_refused(sides, cards, cause):
     with pytest.raises(FormatError, match=cause):
         read("a,b", side_separator=sides, card_separator=cards)
+
+
+@pytest.mark.parametrize("mark", ["\t", ","])
+def test_semicolons_between_cards_need_no_settings(mark):
+    reading = read(f"sun{mark}a star, hot;moon{mark}rock;Mars{mark}planet;")
+    assert pairs(reading) == [("sun", "a star, hot"), ("moon", "rock"), ("Mars", "planet")]

@@ -147,3 +147,26 @@ def test_reassigning_columns_keeps_the_note_type(first):
     text = "#notetype column:1\nBasic (and reversed card),sun,star\n"
     content = notes(read(text, columns=(first, "back", "front")))[0].content
     assert (content.front, content.kind) == ("star", Kind.REVERSED)
+
+
+def test_a_markdown_table_keeps_its_escaped_pipes_and_its_markup():
+    (note,) = notes(read("| Term | Definition |\n|---|---|\n| Confidence | **P(B\\|A)** |\n"))
+    assert (note.content.back, note.content.markup) == ("**P(B|A)**", "markdown")
+
+
+def test_cells_past_the_header_stay_in_the_back_and_are_pointed_out():
+    reading = read("Question,Answer\nTwo squared?,4\nTen cubed?,1,000\n", "a.csv")
+    assert [(note.content.back, bool(note.doubt)) for note in notes(reading)] == [
+        ("4", False),
+        ("1,000", True),
+    ]
+
+
+def test_a_quiz_table_gives_its_correct_answer():
+    assert pairs(read("Question,Option A,Option B,Correct answer\nA star?,Moon,Sun,Sun\n")) == [
+        ("A star?", "Sun")
+    ]
+
+
+def test_the_date_of_an_export_is_no_title():
+    assert read("# Exported: 2026-03-02\nFront,Back\nsun,star\n", "Sky.csv").decks[0].name == "Sky"

@@ -1,16 +1,19 @@
 import json
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from studyapp.formats import FormatError
+from studyapp.formats import FormatError, anki
+from studyapp.formats.notes import ParsedCard, ParsedDeck, ParsedNote, ParsedReview
 from studyapp.models import Card, CardState, Deck, Media, Note, Review
 from studyapp.scheduling.log import replay
-from studyapp.services import cards, decks, notes
+from studyapp.services import cards, decks, import_plan, importing, notes
 from studyapp.services.import_plan import Outcome
 from studyapp.text.content import Content, Markup
-from tests.making import grade, import_file, import_text, markdown, state_of
+from tests.making import NOON, grade, import_file, import_text, markdown, state_of
 from tests.shared import shared
 
 PAIRS = [("Capital of Peru?", "Lima"), ("Advantages", "Cheap"), ("Advantages", "Quick"), ("2 + 2?", "Four")]
@@ -141,3 +144,63 @@ def test_an_anki_package_arrives_with_its_history_and_only_once(learner, name):
     for state in CardState.objects.all():
         assert replay(state.card.reviews.order_by("pk"), learner.policy) == state.progress
         assert state.due is None or state.due > datetime(2020, 1, 1, tzinfo=UTC)
+
+
+def planned(learner, path):
+    return import_plan.resolve(
+        learner, import_plan.gather(importing.read([importing.Upload(path, path.name)], None))
+    )
+
+
+def studied_package(path, count, back="a"):
+    card = ParsedCard(0, reviews=[ParsedReview(NOON, 4)], due=date(2026, 3, 9), phase="review", interval=7)
+    made = [
+        ParsedNote(Content(f"{path.stem} {n}", back), uid=f"{path.stem}{n}", cards=[card])
+        for n in range(count)
+    ]
+    anki.write([ParsedDeck(path.stem, made)], {}, path)
+    return path
+
+
+def test_an_accent_stored_apart_from_its_letter_is_the_same_card(learner):
+    import_text(learner, markdown(("é", "è")))
+    import_text(learner, markdown(("e\u0301", "e\u0300")))
+    assert Note.objects.count() == 1
+
+
+def test_a_newer_copy_adds_and_removes_a_notes_cards(learner):
+    for gaps, ordinals in [("{{c1::a}} b", [0]), ("{{c1::a}} {{c2::b}}", [0, 1]), ("a {{c2::b}}", [1])]:
+        import_text(learner, f"C: {gaps}\nId: 1")
+        assert (
+            sorted(Card.objects.filter(deck__deleted_at=None).values_list("ordinal", flat=True)) == ordinals
+        )
+
+
+def test_an_edit_or_a_grade_made_during_the_import_wins(learner, tmp_path):
+    import_text(learner, "Q: Sky 0\nA: a\nId: Sky0", name="Sky.md")
+    plan = planned(learner, studied_package(tmp_path / "Sky.apkg", 1, back="newer"))
+    assert (counts(plan), plan.reviews) == ((0, 1, 0), 1)
+    edit(Note.objects.get(), back="mine")
+    grade(learner, Card.objects.get(), 1)
+    importing.store(learner, plan)
+    assert (sides(), Review.objects.get().rating) == ([("Sky 0", "mine")], 1)
+
+
+def test_histories_and_updates_take_no_query_for_each_card(learner, tmp_path):
+    def queries(name, count, back):
+        with CaptureQueriesContext(connection) as made:
+            import_file(learner, studied_package(tmp_path / name, count, back))
+        return len(made)
+
+    for back in ("first", "second"):
+        assert queries("Many.apkg", 40, back) <= queries("Few.apkg", 2, back) + 2
+    assert (
+        Note.objects.filter(back="second", version=1).count() == Review.objects.filter(rating=4).count() == 42
+    )
+
+
+def test_reviews_are_replayed_before_anything_is_written(learner, tmp_path):
+    steps = []
+    plan = planned(learner, studied_package(tmp_path / "Sky.apkg", 2))
+    importing.store(learner, plan, lambda step, share: steps.append((step, Note.objects.count())))
+    assert steps == [("Replaying 2 reviews", 0), ("Saving the cards", 0), ("Saving the reviews", 2)]
