@@ -2,7 +2,7 @@ import pytest
 
 from tests.formats.reading import notes, pairs, read, skipped_lines
 
-HEAD = "Use LEFT and RIGHT arrow keys to navigate between flashcards;\n2 Cards in this Set\n- Front\n- Back\n"
+HEAD = "The arrow keys move through this set;\n2 Cards in this Set\n- Front\n- Back\n"
 CARDS = [("Sun", "A star"), ("Moon", "A satellite")]
 
 
