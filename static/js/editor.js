@@ -1,6 +1,6 @@
 // The card editor's dialog, cloze button and pictures.
 import { csrfHeader } from "./dom.js";
-import { report, UNREACHABLE } from "./notice.js";
+import { UNREACHABLE } from "./notice.js";
 
 const dialog = document.querySelector("#editor");
 let writing;
@@ -29,12 +29,20 @@ function hide({ elements: { front, kind } }) {
   if (!chosen) front.selectionEnd = front.selectionStart -= 2;
 }
 
+/** In the form itself, as the dialog covers the page's own notices. */
+function report(form, message) {
+  const trouble = form.querySelector("[data-trouble]");
+  trouble.textContent = message;
+  trouble.hidden = !message;
+}
+
 async function addPicture(form, file) {
   const body = new FormData();
   body.set("file", file);
   const reply = await fetch(form.dataset.picture, { method: "POST", body, headers: csrfHeader() }).catch(() => null);
   const text = (await reply?.text()) ?? UNREACHABLE;
-  if (!reply?.ok) return report(text);
+  report(form, reply?.ok ? "" : text);
+  if (!reply?.ok) return;
   const { markup, back } = form.elements;
   if (markup.value === "plain") markup.value = "markdown";
   insert(form.contains(writing) ? writing : back, markup.value === "html" ? `<img src="${text}">` : `![](${text})`);
@@ -47,16 +55,35 @@ function inEditor(type, handle) {
   });
 }
 
-inEditor("focusin", ({ target }) => target.matches("[name=front], [name=back]") && (writing = target));
+inEditor("focusin", ({ target }) => target.matches("[name=front], [name=back], [name=hint]") && (writing = target));
 inEditor("click", ({ target }, form) => {
   const action = target.closest("[data-action]")?.dataset.action;
   if (action === "hide") hide(form);
   if (action === "close") dialog.close();
 });
 inEditor("keydown", (event, form) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !event.repeat) form.requestSubmit();
 });
-inEditor("change", ({ target }, form) => target.files?.[0] && addPicture(form, target.files[0]));
+inEditor("htmx:sendError", (event, form) => report(form, UNREACHABLE));
+inEditor("htmx:responseError", ({ detail: { xhr } }, form) => {
+  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  report(form, explained ? xhr.responseText : `That didn’t work (error ${xhr.status}).`);
+});
+inEditor("input", ({ target }, form) => target.files || report(form, ""));
+inEditor("change", ({ target }, form) => {
+  if (!target.files?.[0]) return;
+  addPicture(form, target.files[0]);
+  // Or choosing the same file again would be no change.
+  target.value = "";
+});
+inEditor("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+inEditor("drop", (event, form) => {
+  const [file] = event.dataTransfer.files;
+  if (!file) return;
+  event.preventDefault();
+  if (event.target.matches("textarea")) event.target.focus();
+  addPicture(form, file);
+});
 inEditor("paste", (event, form) => {
   const [file] = event.clipboardData.files;
   // Text copied from a document often brings a picture of itself along.

@@ -7,12 +7,14 @@ from datetime import datetime, timedelta
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F, Q
+from filelock import FileLock
 
 from studyapp.models import Attempt, Card, Deck, Invite, Learner, Media, Note, Review
 from studyapp.reads import access
 from studyapp.reads.families import families
-from studyapp.services import decks, jobs
+from studyapp.services import course, decks, jobs
 
+WELCOME = "welcome"
 WINDOW = timedelta(minutes=15)
 # A whole class may share one address, and a stranger elsewhere should not easily lock a learner out.
 MOST_FOR_NAME_AND_ADDRESS, MOST_FOR_NAME, MOST_FOR_ADDRESS = 8, 40, 200
@@ -73,6 +75,20 @@ def join(invitation: Invite, learner: Learner) -> None:
     if not Invite.objects.filter(pk=invitation.pk, places__gt=0).update(places=F("places") - 1):
         raise AccountError("This invitation has just been used up.")
     learner.save()
+
+
+def welcome(learner: Learner) -> jobs.Job:
+    """Loads the course in a job, a learner at a time: a class that joins at once would stall all grades."""
+    job = jobs.Job.create(learner, WELCOME)
+
+    def work() -> None:
+        job.report("Others joined just before you")
+        with FileLock(settings.DATA_DIR / "locks" / "welcome.lock"):
+            job.report("Adding the course")
+            course.load(learner)
+
+    job.start(work, patience=0)
+    return job
 
 
 def delete(learner: Learner) -> None:

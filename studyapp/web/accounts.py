@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.conf import settings
@@ -15,10 +16,12 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from studyapp.models import Learner
 from studyapp.reads import access
-from studyapp.services import accounts, course
+from studyapp.services import accounts
+from studyapp.services.jobs import Job
 from studyapp.web.request import Request
 
 View = Callable[..., HttpResponseBase]
@@ -58,6 +61,7 @@ class JoinForm(auth_forms.UserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = Learner
         fields = ("username",)
+        error_messages = {"username": {"invalid": "Leave out spaces, and signs other than . _ - + @"}}  # noqa: RUF012
         help_texts = {  # noqa: RUF012
             "username": "Letters and digits, with no spaces. The class sees it on decks that you share."
         }
@@ -90,10 +94,20 @@ def join(request: Request, token: str) -> HttpResponse:
         except accounts.AccountError as error:
             form.add_error(None, str(error))
         else:
-            course.load(learner)
             auth.login(request, learner)
-            return redirect("home")
+            return redirect("welcome", accounts.welcome(learner).token)
     return render(request, "accounts/join.html", {"form": form})
+
+
+def welcome(request: Request, token: UUID) -> HttpResponse:
+    state = Job.find(request.learner, accounts.WELCOME, token).state()
+    if state["status"] == "running":
+        return render(request, "_job.html" if request.htmx else "accounts/welcome.html", {"state": state})
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    if state["status"] == "failed":
+        messages.error(request, "The course could not be added just now. It arrives when studyapp restarts.")
+    return redirect("home")
 
 
 @require_POST
@@ -145,6 +159,7 @@ urlpatterns = [
     path("sign-in/", with_accounts(sign_in), name="sign-in"),
     path("sign-out/", with_accounts(sign_out), name="sign-out"),
     path("join/<slug:token>/", with_accounts(join), name="join"),
+    path("welcome/<uuid:token>/", with_accounts(welcome), name="welcome"),
     path("reset/<slug:uidb64>/<slug:token>/", with_accounts(Reset.as_view()), name="reset"),
     path("settings/account/", with_accounts(account), name="account"),
     path("settings/account/delete/", with_accounts(delete), name="account-delete"),

@@ -1,6 +1,9 @@
+import re
+
 from playwright.sync_api import expect
 
 from studyapp.models import Note
+from studyapp.services import notes
 from tests.browser.looking import check_accessible
 from tests.making import make_cards
 
@@ -34,3 +37,36 @@ def test_a_deck_is_downloaded_from_its_page(phone, learner):
         phone.get_by_role("link", name="Download").click()
     assert download.value.suggested_filename == "Capitals.md"
     assert "Q: Capitals question 3" in download.value.path().read_text()
+
+
+def open_editor(page, learner):
+    page.goto(f"/decks/{make_cards(learner, 1)[0].deck_id}/")
+    page.get_by_role("button", name="Edit").click()
+    return page.get_by_role("dialog")
+
+
+def test_a_dropped_picture_lands_in_its_field_and_a_refusal_shows_in_the_editor(phone, learner):
+    editor = open_editor(phone, learner)
+
+    def drop(kind):
+        dropped = phone.evaluate_handle(
+            "type => { const t = new DataTransfer(); t.items.add(new File(['GIF'], 'a', {type})); return t }",
+            kind,
+        )
+        editor.get_by_label("Back", exact=True).dispatch_event("drop", {"dataTransfer": dropped})
+
+    drop("text/plain")
+    expect(editor.get_by_text("A picture must be PNG")).to_be_in_viewport()
+    drop("image/gif")
+    expect(editor.get_by_label("Back", exact=True)).to_have_value(re.compile(r"!\[\]\(\w{32}\.gif\)"))
+    expect(editor.get_by_text("A picture must be PNG")).to_be_hidden()
+
+
+def test_a_save_that_fails_says_so_in_the_editor_and_keeps_the_text(page, learner):
+    editor = open_editor(page, learner)
+    editor.get_by_label("Back", exact=True).fill("Much work")
+    expect(editor.get_by_label("Preview")).to_contain_text("Much work")
+    notes.delete(Note.objects.all())
+    editor.get_by_role("button", name="Save").click()
+    expect(editor.get_by_role("alert")).to_contain_text("may have been deleted")
+    expect(editor.get_by_label("Back", exact=True)).to_have_value("Much work")

@@ -31,11 +31,14 @@ def test_a_classmate_is_invited_and_studies_a_shared_deck(page, phone, teacher):
     page.get_by_role("link", name="Share").click()
     page.get_by_role("button", name="Share with the class").click()
     check_accessible(page)
+    Learner.objects.create(username="w" * 150)
     page.goto("/settings/people/")
     page.get_by_role("button", name="Make an invitation link").click()
     check_accessible(page)
 
-    phone.goto(page.get_by_label("Invitation link").input_value())
+    page.context.grant_permissions(["clipboard-read"])
+    page.get_by_role("button", name="Copy").click()
+    phone.goto(page.evaluate("navigator.clipboard.readText()"))
     phone.get_by_label("Username").fill("classmate")
     for field in phone.get_by_label("Password").all():
         field.fill(PASSWORD)
@@ -44,7 +47,7 @@ def test_a_classmate_is_invited_and_studies_a_shared_deck(page, phone, teacher):
     phone.get_by_role("button", name="Study Capitals").click()
     phone.get_by_role("link", name="Review 3 cards").click()
     expect(face(phone)).to_have_text("Capitals question 1")
-    expect(phone.get_by_role("button", name="Edit")).to_be_hidden()
+    expect(phone.get_by_role("button", name="Edit", disabled=False)).to_have_count(0)
     press(phone, "Space", "3")
     saved(phone)
     assert Review.objects.get().learner.username == "classmate"

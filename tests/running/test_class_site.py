@@ -67,3 +67,9 @@ def test_behind_an_https_proxy_the_deployment_check_is_clean(site, visit):
     )
     assert site.query("select address from studyapp_attempt") == [("203.0.113.5",)]
     assert visitor.send("/sign-in/", **proxied | {"Host": "other.example.org"}).status == 400
+
+
+def test_a_public_address_without_its_scheme_is_refused(tmp_path):
+    site = Site(tmp_path, STUDYAPP_ACCOUNTS="1", STUDYAPP_URL="study.example.org")
+    done = site.command("--no-browser", "--port", 0)
+    assert (done.returncode, "must begin with https://" in done.stderr) == (1, True)

@@ -1,12 +1,14 @@
 import io
 import json
 import re
+import time
 from datetime import timedelta
 from urllib.parse import urlsplit
 from zipfile import ZipFile
 
 from django.test import Client
 from django.utils import timezone
+from filelock import FileLock
 
 from studyapp.models import Attempt, Card, Deck, Invite, Learner, Media, Note, Review
 from studyapp.reads import access, classroom
@@ -22,14 +24,18 @@ def link(response, kind):
 
 
 def join(address, name):
-    return Client().post(address, {"username": name, "password1": NEW, "password2": NEW})
+    browser = Client()
+    reply = browser.post(address, {"username": name, "password1": NEW, "password2": NEW})
+    while reply.status_code == 302 and browser.get(reply.url).status_code == 200:
+        time.sleep(0.1)
+    return reply
 
 
 def sign_in(name, password, **more):
     return Client().post("/sign-in/", {"username": name, "password": password}, **more)
 
 
-def test_an_invitation_makes_accounts_until_it_is_full_expired_or_withdrawn(people):
+def test_an_invitation_makes_accounts_until_it_is_full_expired_or_withdrawn(people, transactional_db):
     def invite():
         return link(
             people.owner.client.post("/settings/people/", {"places": 1, "days": 7}, follow=True), "join"
@@ -48,9 +54,20 @@ def test_an_invitation_makes_accounts_until_it_is_full_expired_or_withdrawn(peop
     assert join(address, "unwanted").status_code == 404
 
 
+def test_joining_holds_no_request_while_others_get_their_course(people, transactional_db, settings):
+    address, browser = f"/join/{accounts.invite(1, 1, timezone.now()).token}/", Client()
+    with FileLock(settings.DATA_DIR / "locks" / "welcome.lock"):
+        waiting = browser.post(address, {"username": "late", "password1": NEW, "password2": NEW}).url
+        assert b"Your account is made" in browser.get(waiting).content
+    while browser.get(waiting).status_code == 200:
+        time.sleep(0.1)
+    assert b"Data mining course" in browser.get(waiting, follow=True).content
+
+
 def test_a_reset_link_works_once_and_signs_other_devices_out(people):
     address = link(people.owner.client.post(f"/settings/people/{people.classmate.pk}/reset/"), "reset")
     browser = Client()
+    assert b"<strong>classmate" in browser.get(address, follow=True).content
     browser.post(browser.get(address).url, {"new_password1": NEW, "new_password2": NEW})
     assert (browser.get("/").status_code, people.classmate.client.get("/").status_code) == (200, 302)
     assert b"run out" in Client().get(address).content
@@ -133,7 +150,7 @@ def test_the_only_admin_cannot_leave(people):
     assert b"only admin" in page.content
 
 
-def test_names_ignore_case_beyond_ascii(people):
+def test_names_ignore_case_beyond_ascii(people, transactional_db):
     address = f"/join/{accounts.invite(1, 5, timezone.now()).token}/"
     assert [join(address, name).status_code for name in ("élodie", "Élodie")] == [302, 200]
     assert sign_in("Élodie", NEW).status_code == 302

@@ -30,7 +30,7 @@ ADDRESSES = {
     "whom the deck is offered to": "deck-follow",
     "owner": """deck-edit deck-delete deck-class card-edit card-delete card-act import-job import-answer
         import-rows export export-file mp3-download fit-result exam exam-remove mock mock-save mock-grade
-        mock-print mock-remove people reset-link invite-withdraw voice-add""",
+        welcome mock-print mock-remove people reset-link invite-withdraw voice-add""",
 }
 RULES = {name: rule for rule, names in ADDRESSES.items() for name in names.split()}
 STARTS_A_JOB = ("data", "fit")
@@ -75,6 +75,7 @@ def owners_things(people, name, shared):
         "import": finished_job(owner, "import", {"decks": [], "stored": True}),
         "export": finished_job(owner, "export", {"name": "ownerstext.md"}),
         "fit": finished_job(owner, "fit", {}),
+        "welcome": finished_job(owner, accounts.WELCOME, {}),
     }
     slugs = {"demo": "kmeans", "concept": "k-means", "problem": next(iter(kinds()))}
     return {
