@@ -25,6 +25,7 @@ class Site:
             "DATABASE_URL": "",
             "STUDYAPP_ACCOUNTS": "",
             "STUDYAPP_URL": "",
+            "DJANGO_ALLOW_ASYNC_UNSAFE": "",
         }
         self.environment = os.environ | own | environment
         self.process: subprocess.Popen[str] | None = None

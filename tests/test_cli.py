@@ -43,6 +43,11 @@ def test_import_works_on_a_new_folder_and_a_dry_run_stores_nothing(site, tmp_pat
     }
 
 
+def test_output_that_cannot_hold_a_letter_does_not_stop_the_command(tmp_path):
+    (file := tmp_path / "deck.md").write_text("# 聚类\n\nQ: a\nA: b\n", encoding="utf-8")
+    assert "??" in Site(tmp_path / "data", PYTHONIOENCODING="ascii").do("import", file)
+
+
 def test_one_bad_file_stops_the_whole_import(site, tmp_path):
     (good := tmp_path / "good.csv").write_text("a,b\nc,d\n")
     done = site.command("import", good, tmp_path / "missing.csv")

@@ -1,6 +1,7 @@
 """The `studyapp` command. Each subcommand is a module here with `add_arguments` and `run`."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -33,6 +34,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Toy data gains nothing from threads in numpy, and they would compete with requests.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A redirected stream on Windows can't hold every letter of a deck's name.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         args = _parser(words[0]).parse_args(words)
         args.run(args)

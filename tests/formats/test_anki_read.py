@@ -163,7 +163,8 @@ def test_cards_keep_their_deck_schedule_and_history(col, exported):
     today = (datetime.fromtimestamp(col.sched.day_cutoff, UTC).astimezone() - timedelta(days=1)).date()
     reading = exported()
     one, two, three = (card for note in notes(reading) for card in note.cards)
-    assert [deck.name for deck in reading.decks] == ["Cram"]
+    assert [deck.name for deck in reading.decks] == ["Cram", "Biology"]
+    assert "filtered deck “Cram”" in reasons(reading)
     assert (one.phase, one.due, [r.rating for r in one.reviews]) == ("review", today + timedelta(days=5), [4])
     assert (two.phase, two.deck, two.suspended) == ("learning", "Other", True)
     assert two.due.timestamp() == col.get_card(learning.id).due
@@ -219,5 +220,7 @@ def test_public_cards_read_as_anki_shows_them(name):
         )
         assert words(front) == words(expected["question"].replace("[[type:Back]]", ""))
         assert words(back) == words(answer)
-        assert (card.deck or deck.name, list(note.tags)) == (expected["home_deck"], expected["tags"])
+        place = card.deck or deck.name
+        assert place == expected["home_deck"] or f"filtered deck “{place}”" in reasons(reading)
+        assert list(note.tags) == expected["tags"]
         assert card.stability == pytest.approx(expected["stability"], abs=1e-3)

@@ -121,6 +121,8 @@ class _Reader:
             return
         if len(kept) < len(rows):
             problems.append(f"Cards whose template or cloze is gone were left out: {len(rows) - len(kept)}.")
+        for name in {decks[ordinal].name for ordinal in kept if cards[ordinal].home_deck}:
+            self._common[f"The filtered deck “{name}” becomes an ordinary deck, and keeps its cards."] += 1
         home = decks[kept[0]]
         for ordinal in kept:
             note.cards.append(card := self._progress.card(cards[ordinal]))
