@@ -11,7 +11,7 @@ from studyapp.scheduling.days import due_by
 from studyapp.scheduling.progress import Phase
 
 FILTERS = ("q", "deck", "concept", "tag", "only")
-FIRST_HITS = 500
+FIRST_HITS = 50
 KINDS = {"due": "Due", "new": "Not seen yet", "flagged": "Flagged", "suspended": "Suspended"}
 
 
@@ -23,9 +23,8 @@ def cards(learner: Learner, filters: Mapping[str, str], now: datetime, first_hit
     # With the sum, the database walks cards in the order shown and stops at a full page, with no sort.
     found = Card.objects.alias(home=F("deck") + 0).filter(home__in=[deck.pk for deck in decks])
     if words := filters.get("q"):
-        found = found.filter(
-            note__in=search.note_ids(words, first_hits) or Note.objects.filter(search.matching(words))
-        )
+        hits = (first_hits and search.skim(words, first_hits)) or search.note_ids(words, first_hits)
+        found = found.filter(note__in=hits or Note.objects.filter(search.matching(words)))
     if concept := filters.get("concept"):
         found = found.filter(note__concept=concept)
     if tag := filters.get("tag", "").lstrip("#"):

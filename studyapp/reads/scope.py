@@ -1,6 +1,5 @@
 """Which cards a study run is about."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlencode
@@ -50,7 +49,7 @@ def scope(learner: Learner, query: Mapping[str, object]) -> Scope:
         states = states.filter(card__note__concept=slug)
         titles.append(concepts()[slug].name)
     if tag := filters.get("tag"):
-        states = states.filter(card__note__tags__iregex=rf" {re.escape(tag)}( |::)")
+        states = states.filter(card__note__tags__iregex=search.tag_pattern(tag))
         titles.append(f"#{tag}")
     if words := filters.get("q"):
         states = states.filter(card__note__in=Note.objects.filter(search.matching(words)))

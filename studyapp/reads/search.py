@@ -10,6 +10,7 @@ from django.db.models.expressions import RawSQL
 from studyapp.text import terms
 
 LONGEST_QUERY = 200
+SKIMMED_NOTES = 1000
 
 
 def matching(words: str) -> Q:
@@ -26,6 +27,22 @@ def matching(words: str) -> Q:
 def tag_pattern(tag: str) -> str:
     """Finds a tag and those under it in `Note.tags`. Pages put a "#" before tags, and some have their own."""
     return rf" #*{re.escape('_'.join(tag.lstrip('#').split()))}( |::)"
+
+
+def skim(words: str, count: int) -> list[int]:
+    """The first `count` notes that match, or none unless they are among the very first notes.
+
+    The index gathers every hit of a word's beginning before it gives one, which is slow for "t" or "the".
+    """
+    if not (wanted := terms.of_query(words[:LONGEST_QUERY])):
+        return []
+    first = f"SELECT id, ' ' || terms AS terms FROM studyapp_note ORDER BY id LIMIT {SKIMMED_NOTES}"
+    has_all = " AND ".join(["terms LIKE %s"] * len(wanted))
+    sql = f"SELECT id FROM ({first}) AS notes WHERE {has_all} ORDER BY id LIMIT {count:d}"
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [f"% {term}%" for term in wanted])
+        found = [pk for (pk,) in cursor.fetchall()]
+    return found if len(found) == count else []
 
 
 def note_ids(words: str, first: int = 0) -> RawSQL | None:

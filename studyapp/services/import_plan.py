@@ -44,8 +44,9 @@ class Row:
 
     @property
     def ordinals(self) -> list[int]:
-        content = self.note.content if self.note.original else self.parsed.content
-        return [card.ordinal for card in self.parsed.cards] or content.ordinals()
+        if self.parsed.cards:
+            return [card.ordinal for card in self.parsed.cards]
+        return (self.note.content if self.note.original else self.parsed.content).ordinals()
 
 
 @dataclass

@@ -41,6 +41,16 @@ def test_words_are_found_by_their_beginning_in_any_script(learner, query, found)
     assert fronts(learner, q=query) == [CARDS[index][0] for index in found]
 
 
+@pytest.mark.parametrize("query", ["w", "word", "word ev", "EVEN wö", "1", "ord", "rare"])
+def test_pages_of_common_and_rare_words_are_those_of_the_whole_search(learner, monkeypatch, query):
+    monkeypatch.setattr("studyapp.reads.search.SKIMMED_NOTES", 120)
+    backs = ["rare" if n % 40 == 0 else "odd" if n % 2 else "even" for n in range(200)]
+    import_text(learner, markdown(*((f"Word {n}", back) for n, back in enumerate(backs))))
+    whole = list(browsing.cards(learner, {"q": query}, NOON))
+    for start in range(0, 220, 20):
+        assert browsing.page(learner, {"q": query}, NOON, start, 20) == whole[start : start + 20]
+
+
 def test_the_index_follows_edits_and_reimports_and_ignores_markup(learner):
     import_text(learner, "Q: Owl\nA: bird\nId: 1\n\nQ: Bat\nA: bird\nId: 2")
     import_text(learner, "Q: Bat\nA: mammal\nId: 2")
