@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -11,12 +12,14 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 from anki.collection import Collection
 
 from bench._measuring import against, medians, table, write_cards
 from tests.site import Site, Visitor, grade
 
 CARDS = 100_000
+IMPORTS = 5
 ANKI_IMPORT = """
 import sys
 from anki.collection import Collection, ImportCsvRequest
@@ -48,13 +51,12 @@ ANKI_PAST = [
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        folder, costs = Path(scratch), {}
+        folder = Path(scratch)
         for count in (1000, 10_000, CARDS):
-            words = write_cards(file := folder / f"{count}.csv", count)
-            site = Site(folder / str(count))
-            costs[count] = _cost(site.words("import", file), site.environment)
-        theirs = _cost([sys.executable, "-c", ANKI_IMPORT, str(folder / "anki.anki2"), str(file)])
-        (seconds, memory), (fewer_seconds, less_memory) = costs[CARDS], costs[10_000]
+            words = write_cards(folder / f"{count}.csv", count)
+        rounds = [[_ours(folder, 10_000), _ours(folder, CARDS), _ankis(folder)] for _ in range(IMPORTS)]
+        (fewer_seconds, less_memory), (seconds, memory), theirs = np.median(rounds, axis=0)
+        _ours(folder, 1000)
         rows = [
             ["Work", "studyapp", "Compared with", "Ratio", "Target"],
             [
@@ -78,7 +80,7 @@ def main() -> None:
         ]
         with (
             closing(Collection(str(folder / "anki.anki2"))) as anki,
-            _studied(site),
+            _studied(Site(folder / str(CARDS))) as site,
             _studied(Site(folder / "1000")) as small,
         ):
             assert anki.card_count() == CARDS
@@ -86,6 +88,17 @@ def main() -> None:
             for statement in ANKI_PAST:
                 anki.db.execute(statement)
             table(*rows, *_requests(site, small, anki, words))
+
+
+def _ours(folder: Path, count: int) -> tuple[float, float]:
+    site = Site(folder / str(count))
+    shutil.rmtree(site.folder, ignore_errors=True)
+    return _cost(site.words("import", folder / f"{count}.csv"), site.environment)
+
+
+def _ankis(folder: Path) -> tuple[float, float]:
+    (collection := folder / "anki.anki2").unlink(missing_ok=True)
+    return _cost([sys.executable, "-c", ANKI_IMPORT, str(collection), str(folder / f"{CARDS}.csv")])
 
 
 def _cost(command: list[str], environment: dict[str, str] | None = None) -> tuple[float, float]:
