@@ -32,7 +32,6 @@ collection.close()
 # In both: four cards in five have been studied, and fall due over the next 50 days. Ten reviews a card.
 TEN = "(SELECT value AS n FROM json_each('[1,2,3,4,5,6,7,8,9,10]'))"
 OUR_PAST = f"""
-UPDATE studyapp_learner SET reviews_per_day = 9999, new_per_day = 9999;
 UPDATE studyapp_cardstate SET phase = 2, stability = 30, difficulty = 5, reps = 10, version = 10,
   last_day = date('now', '-30 days'), due = datetime('now', (card_id / 5 % 50 - 1) || ' days')
   WHERE card_id % 5;
@@ -110,9 +109,13 @@ def _cost(command: list[str], environment: dict[str, str] | None = None) -> tupl
     return time.perf_counter() - start, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
-def _studied(site: Site) -> Site:
+def _run(site: Site, sql: str) -> None:
     with closing(sqlite3.connect(site.folder / "studyapp.sqlite3")) as database:
-        database.executescript(OUR_PAST)
+        database.executescript(sql)
+
+
+def _studied(site: Site) -> Site:
+    _run(site, OUR_PAST)
     site.start()
     # The first daily backup is the last of the work that follows a start.
     while not any(site.folder.glob("backups/*-daily.zip")):
@@ -132,14 +135,18 @@ def _requests(site: Site, small: Site, anki: Collection, words: list[str]) -> li
     def row(name: str, ours: float, other: str, theirs: float, most: float) -> None:
         rows.append([name, f"{ours:.1f} ms", f"{other}, {theirs:.1f} ms", *against(ours / theirs, most)])
 
-    ours, theirs = medians(get("/"), anki.sched.deck_due_tree)
-    row("Home page with due counts", ours, "Anki", theirs, 1)
     for word in (words[0], words[200]):
         ours, theirs = medians(get(f"/cards/?q={word}"), lambda word=word: anki.find_cards(word))  # type: ignore[misc]
         row(f"Search, first page ({len(anki.find_cards(word)):,} hits)", ours, "Anki", theirs, 0.5)
-    large, few, trivial = medians(_grader(site), _grader(small), get("/import/"), runs=150)
-    row("Grade and next card, a million reviews", large, "1,000 cards", few, 1.3)
-    row("Grade and next card, a million reviews", large, "a trivial page", trivial, 5)
+    # Today's cards are counted up to the daily limits, so the highest limits cost most.
+    for limit in (200, 9999):
+        for each in (site, small):
+            _run(each, f"UPDATE studyapp_learner SET reviews_per_day = {limit}, new_per_day = {limit}")
+        ours, theirs = medians(get("/"), anki.sched.deck_due_tree)
+        row(f"Home page, daily limits of {limit:,}", ours, "Anki", theirs, 1)
+        large, few, trivial = medians(_grader(site), _grader(small), get("/import/"), runs=90)
+        row(f"Grade and next card, limits of {limit:,}", large, "1,000 cards", few, 1.3)
+        row(f"Grade and next card, limits of {limit:,}", large, "a trivial page", trivial, 5)
     return rows
 
 

@@ -43,23 +43,31 @@ def create(objects: Sequence[Model]) -> None:
 def insert(
     model: type[Model], names: Sequence[str], rows: Iterable[Sequence[Any]], using: str = "default"
 ) -> list[int]:
-    database, ids = connections[using], []
+    database, rest, ids = connections[using], iter(rows), []
     fields = [next(f for f in model._meta.concrete_fields if f.attname == name) for name in names]
-    special = [(index, field) for index, field in enumerate(fields) if not isinstance(field, AS_THEY_ARE)]
-    one_row, rest = f"({','.join(['%s'] * len(fields))})", iter(rows)
     with database.cursor() as cursor:
         while batch := list(islice(rest, MOST_VALUES // len(fields))):
-            values = list(chain.from_iterable(batch))
-            for index, field in special:
-                column = slice(index, None, len(fields))
-                values[column] = [
-                    None if v is None else field.get_db_prep_save(v, database) for v in values[column]
-                ]
-            cursor.execute(
-                f"{_into(model, fields)} VALUES {','.join([one_row] * len(batch))} RETURNING id", values
-            )
+            columns = dict(zip(fields, zip(*batch, strict=True), strict=True))
+            # Most columns hold one value throughout, such as a default, which is sent once.
+            same = {field: columns.pop(field)[0] for field in fields[1:] if _is_uniform(columns[field])}
+            once = [field.get_db_prep_save(value, database) for field, value in same.items()]
+            each = [_prepared(field, column, database) for field, column in columns.items()]
+            table = ",".join([f"({','.join(['%s'] * len(columns))})"] * len(batch))
+            select = f"SELECT {'%s,' * len(same)} given.* FROM (VALUES {table}) AS given"
+            values = [*once, *chain.from_iterable(zip(*each, strict=True))]
+            cursor.execute(f"{_into(model, [*same, *columns])} {select} RETURNING id", values)
             ids += sorted(pk for (pk,) in cursor.fetchall())
     return ids
+
+
+def _is_uniform(column: Sequence[Any]) -> bool:
+    return column.count(column[0]) == len(column)
+
+
+def _prepared(field: "models.Field[Any, Any]", column: Sequence[Any], database: Any) -> Sequence[Any]:
+    if isinstance(field, AS_THEY_ARE):
+        return column
+    return [None if value is None else field.get_db_prep_save(value, database) for value in column]
 
 
 def derive(model: type[Model], source: QuerySet[Any], **taken: str) -> None:
